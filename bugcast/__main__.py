@@ -1,0 +1,4 @@
+from bugcast.cli import main
+
+if __name__ == "__main__":
+    main()

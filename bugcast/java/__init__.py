@@ -1,0 +1,1 @@
+"""What one Java file says: its units, metrics and tokens."""

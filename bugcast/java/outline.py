@@ -1,0 +1,113 @@
+"""All that scoring needs from one file's text, small enough to cache."""
+
+import re
+
+from msgspec import Struct
+
+from bugcast.java.grammar import COMMENTS, TYPE_DECLARATIONS, Syntax
+from bugcast.java.method_metrics import MethodMetrics, calls, leading_comments, measure
+from bugcast.java.source import Source
+from bugcast.java.tokens import tokens
+from bugcast.java.units import CONSTRUCTORS, Declaration, declarations, modifiers
+
+TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static", "@Override", "@Deprecated")
+
+_SILENCE = re.compile(r"(?:^|[/*])\s*bugcast:\s*ignore\b", re.MULTILINE)
+_GENERATED_HEADER = re.compile(
+    r"@generated\b|(?:auto-?generated|generated)\b.{0,200}?do not (?:edit|modify)"
+    r"|do not (?:edit|modify).{0,200}?generated\b|generated (?:by:? ?j(?:avacc|jtree|flex)|from \S+ by antlr)",
+    re.IGNORECASE | re.DOTALL,
+)
+_TYPE_NAMES = frozenset({"type_identifier"})
+
+
+class Unit(Struct, array_like=True, frozen=True, gc=False):
+    name: str
+    simple_name: str
+    start_line: int
+    end_line: int
+    metrics: MethodMetrics
+    traits: tuple[bool, ...]  # in the order of TRAITS
+    silenced: bool
+    tokens: str  # separated by spaces; empty unless asked for
+
+
+class Outline(Struct, array_like=True, frozen=True, gc=False):
+    units: list[Unit]
+    loc: int
+    lines: int
+    partial: bool
+    generated: bool
+    imports: int
+    called_names: list[str]
+    type_names: list[str]
+
+    @property
+    def loose_loc(self) -> int:
+        """Code lines that are in no unit."""
+        return max(self.loc - sum(unit.metrics.loc for unit in self.units), 0)
+
+
+def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
+    source = Source(data, encoding)
+    syntax = source.syntax
+    units, called_names = [], set[str]()
+    for declaration in declarations(syntax):
+        called = calls(syntax, declaration.index)
+        called_names.update(name for _, name, _ in called)
+        node = syntax.nodes[declaration.index]
+        units.append(
+            Unit(
+                declaration.name,
+                declaration.simple_name,
+                node.start_point[0] + 1,
+                node.end_point[0] + 1,
+                measure(source, declaration, called),
+                _traits(syntax, declaration),
+                b"bugcast:" in syntax.source and _is_silenced(syntax, declaration.index),
+                " ".join(tokens(syntax, declaration.index)) if with_tokens else "",
+            )
+        )
+    return Outline(
+        units=units,
+        loc=sum(source.is_code),
+        lines=max(len(source.is_code) - syntax.source.endswith(b"\n"), 1),
+        partial=source.partial,
+        generated=_is_generated(syntax),
+        imports=syntax.kinds.count("import_declaration"),
+        called_names=sorted(called_names),
+        type_names=sorted({syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}),
+    )
+
+
+def _traits(syntax: Syntax, unit: Declaration) -> tuple[bool, ...]:
+    found = modifiers(syntax, unit.index)
+    if syntax.kinds[unit.index] in CONSTRUCTORS:
+        found.add("constructor")
+    elif unit.parameter_types is None:
+        found.add("initializer")
+    elif syntax.nodes[unit.index].child_by_field_name("body") is None:
+        found.add("bodiless")
+    return tuple(trait in found for trait in TRAITS)
+
+
+def _is_silenced(syntax: Syntax, unit: int) -> bool:
+    """Whether `bugcast: ignore` stands in a comment above the unit, inside it, or after it on its last line."""
+    end = syntax.end(unit)
+    comments = leading_comments(syntax, unit) + syntax.find(COMMENTS, unit, end)
+    last_row = syntax.nodes[unit].end_point[0]
+    comments += [index for index in syntax.find(COMMENTS, end, end + 1) if syntax.nodes[index].start_point[0] == last_row]
+    return any(_SILENCE.search(syntax.text(syntax.nodes[index])) for index in comments)
+
+
+def _is_generated(syntax: Syntax) -> bool:
+    """`@Generated` on the first type, or a generator's notice above the package."""
+    in_header = True
+    for index in syntax.children(0):
+        kind = syntax.kinds[index]
+        if kind in TYPE_DECLARATIONS:
+            return "@Generated" in modifiers(syntax, index)
+        in_header = in_header and kind in COMMENTS
+        if in_header and _GENERATED_HEADER.search(syntax.text(syntax.nodes[index])):
+            return True
+    return False
