@@ -1,0 +1,60 @@
+"""Long work: spread over the cores, with progress for whoever is waiting."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Self, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+
+_MOST_PROCESSES = 8  # each holds a parser and a git child
+
+
+class Work:
+    def __init__(self, progress: Progress | None = None, processes: int | None = None) -> None:
+        self.progress: Progress = progress or (lambda *_: None)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._processes = processes or min(cores, _MOST_PROCESSES)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def batches(self, label: str, job: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> Iterator[R]:
+        """The result of `job` for each batch of items, in order. Other processes begin at once, before any is read."""
+        batches = [items[start : start + size] for start in range(0, len(items), size)]
+        if self._processes > 1 and len(batches) > 2:
+            # Not fork: the parent may hold an open database and onnxruntime's threads.
+            context = multiprocessing.get_context("spawn")
+            self._pool = self._pool or ProcessPoolExecutor(self._processes, context, _follow_parent)
+            return self._reported(label, self._pool.map(job, batches), size, len(items))
+        return self._reported(label, map(job, batches), size, len(items))
+
+    def _reported(self, label: str, results: Iterable[R], size: int, total: int) -> Iterator[R]:
+        if total:
+            self.progress(label, 0, total)
+        for number, result in enumerate(results, 1):
+            yield result
+            self.progress(label, min(number * size, total), total)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
