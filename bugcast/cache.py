@@ -12,6 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
+from bugcast.history.git import Repository
+
 # Raise it when the meaning or layout of any cached value changes.
 VERSION = 1
 
@@ -29,6 +31,11 @@ class Cache:
         self._may_rebuild = True
         self._open()
 
+    @classmethod
+    def of(cls, repository: Repository | None) -> Self:
+        """In git's common directory, so that worktrees share it and no commit can hold it."""
+        return cls(repository.common_dir / "bugcast" if repository else None)
+
     def __enter__(self) -> Self:
         return self
 
@@ -44,7 +51,9 @@ class Cache:
         found, remaining = {}, iter(keys)
         try:
             while self._database and (batch := list(islice(remaining, 500))):
-                query = f"SELECT key, checksum, value FROM facts WHERE kind = ? AND key IN ({','.join('?' * len(batch))})"
+                query = (
+                    f"SELECT key, checksum, value FROM facts WHERE kind = ? AND key IN ({','.join('?' * len(batch))})"
+                )
                 for key, checksum, value in self._database.execute(query, [kind, *batch]):
                     if isinstance(value, bytes) and zlib.crc32(value) == checksum:
                         found[key] = value

@@ -1,5 +1,6 @@
 """Long work: spread over the cores, with progress for whoever is waiting."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,11 +17,19 @@ Progress = Callable[[str, int, int], None]  # what is being done, how many are d
 _MOST_PROCESSES = 8  # each holds a parser and a git child
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_rarely() -> None:
+    """Trees and line histories are millions of small objects with no cycles, which Python would scan again and again."""
+    gc.set_threshold(200_000, 50, 100)
+
+
 class Work:
     def __init__(self, progress: Progress | None = None, processes: int | None = None) -> None:
         self.progress: Progress = progress or (lambda *_: None)
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._processes = processes or min(cores, _MOST_PROCESSES)
+        self._processes = processes or min(cores(), _MOST_PROCESSES)
         self._pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
@@ -51,6 +60,7 @@ class Work:
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -102,7 +102,9 @@ def matching_lines(keys: list[int], other_keys: list[int], or_rewritten: bool = 
         here: there
         for block in Levenshtein.opcodes(keys, other_keys)
         if block.tag == "equal" or (or_rewritten and block.tag == "replace")
-        for here, there in zip(range(block.src_start, block.src_end), range(block.dest_start, block.dest_end), strict=True)
+        for here, there in zip(
+            range(block.src_start, block.src_end), range(block.dest_start, block.dest_end), strict=True
+        )
     }
 
 

@@ -26,7 +26,9 @@ class Past:
                 if mark:
                     rows.append(row)
                     marks.append(mark)
-        return cls(np.array([line[0] for line in lines], np.uint32), np.array(rows, np.int32), np.array(marks, np.int64))
+        return cls(
+            np.array([line[0] for line in lines], np.uint32), np.array(rows, np.int32), np.array(marks, np.int64)
+        )
 
     def lines(self) -> list[Line]:
         lines = [(key, 0, None) if key else BLANK for key in self.keys.tolist()]

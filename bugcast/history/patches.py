@@ -84,7 +84,9 @@ def _rewrites(patch: bytes) -> list[Rewrite]:
         lines = code_only([line[1:] for line in parts[at + 3].split(b"\n")[1:]])
         old, new = lines[:removed], lines[removed : removed + added]
         cosmetic = b"".join(old) == b"".join(new)
-        rewrites.append(Rewrite(Hunk(start - bool(removed), removed, list(map(crc32, new)), cosmetic, {}, []), old, new))
+        rewrites.append(
+            Rewrite(Hunk(start - bool(removed), removed, list(map(crc32, new)), cosmetic, {}, []), old, new)
+        )
     return rewrites
 
 

@@ -6,8 +6,10 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from bugcast.java.complexity import mccabe
+from bugcast.java.generated import is_generated
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
 from bugcast.java.source import Source
+from bugcast.java.tokens import tokens
 from bugcast.java.units import CONSTRUCTORS, METHODS, erased, modifiers, parameter_types
 
 FIELD = -1  # the argument count of a use that is not a call
@@ -56,12 +58,15 @@ class Class(Struct, array_like=True, gc=False):
     fields: dict[str, Field]
     methods: list[Method]
     mentioned: list[str]
+    tokens: str  # separated by spaces
 
 
 class FileFacts(Struct, array_like=True, frozen=True, gc=False):
     package: str
     imports: list[str]
     classes: list[Class]
+    partial: bool
+    generated: bool
 
 
 def class_facts(data: bytes, encoding: str) -> FileFacts:
@@ -72,7 +77,9 @@ def class_facts(data: bytes, encoding: str) -> FileFacts:
     for index in syntax.children(0):
         kind = syntax.kinds[index]
         if kind in ("package_declaration", "import_declaration"):
-            parts = [part for part in syntax.nodes[index].named_children if part.type.endswith(("identifier", "asterisk"))]
+            parts = [
+                part for part in syntax.nodes[index].named_children if part.type.endswith(("identifier", "asterisk"))
+            ]
             name = ".".join(erased(syntax.text(part)) for part in parts)
             if kind == "package_declaration":
                 package = name
@@ -84,7 +91,8 @@ def class_facts(data: bytes, encoding: str) -> FileFacts:
         members = _members(syntax, index)
         classes.append(_class(source, index, outer, members))
         pending += [(member, classes[-1].name + ".") for member in members if syntax.kinds[member] in TYPE_DECLARATIONS]
-    return FileFacts(package, imports, sorted(classes, key=lambda found: found.start_line))
+    classes.sort(key=lambda found: found.start_line)
+    return FileFacts(package, imports, classes, source.partial, is_generated(syntax))
 
 
 def _members(syntax: Syntax, declaration: int) -> list[int]:
@@ -122,7 +130,9 @@ def _class(source: Source, index: int, outer: str, members: list[int]) -> Class:
             set_up[kind != "block"].append(member)
         elif kind in _FIELDS:
             hidden = not flags.isdisjoint(("private", "protected"))
-            fields |= {name: Field(written, hidden) for name, written in _declared(syntax, syntax.nodes[member]).items()}
+            fields |= {
+                name: Field(written, hidden) for name, written in _declared(syntax, syntax.nodes[member]).items()
+            }
             static, constant = is_interface or "static" in flags, is_interface or "final" in flags
             if _needs_code(syntax, member, static and constant):
                 set_up[static].append(member)
@@ -138,7 +148,8 @@ def _class(source: Source, index: int, outer: str, members: list[int]) -> Class:
     first, last = node.start_point[0], node.end_point[0]
     name = outer + syntax.field(node, "name")
     loc = source.loc(first, last)
-    return Class(name, first + 1, last + 1, loc, superclass, interfaces, fields, methods, sorted(mentioned))
+    words = " ".join(tokens(syntax, index))
+    return Class(name, first + 1, last + 1, loc, superclass, interfaces, fields, methods, sorted(mentioned), words)
 
 
 _SUPER_CALL = Use(TYPE, "super", CONSTRUCTOR, 0)
@@ -210,7 +221,9 @@ def _add_uses(syntax: Syntax, root: int, variables: dict[str, str], uses: list[U
         uses.append(use)
 
 
-def _receiver(syntax: Syntax, node: Node | None, variables: dict[str, str], position: dict[int, int]) -> tuple[int, str]:
+def _receiver(
+    syntax: Syntax, node: Node | None, variables: dict[str, str], position: dict[int, int]
+) -> tuple[int, str]:
     while node and node.type in ("parenthesized_expression", "array_access"):
         node = node.named_child(0)
     if node is None:

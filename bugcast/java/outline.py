@@ -4,7 +4,8 @@ import re
 
 from msgspec import Struct
 
-from bugcast.java.grammar import COMMENTS, TYPE_DECLARATIONS, Syntax
+from bugcast.java.generated import is_generated
+from bugcast.java.grammar import COMMENTS, Syntax
 from bugcast.java.method_metrics import MethodMetrics, calls, leading_comments, measure
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
@@ -13,11 +14,6 @@ from bugcast.java.units import CONSTRUCTORS, Declaration, declarations, modifier
 TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static", "@Override", "@Deprecated")
 
 _SILENCE = re.compile(r"(?:^|[/*])\s*bugcast:\s*ignore\b", re.MULTILINE)
-_GENERATED_HEADER = re.compile(
-    r"@generated\b|(?:auto-?generated|generated)\b.{0,200}?do not (?:edit|modify)"
-    r"|do not (?:edit|modify).{0,200}?generated\b|generated (?:by:? ?j(?:avacc|jtree|flex)|from \S+ by antlr)",
-    re.IGNORECASE | re.DOTALL,
-)
 _TYPE_NAMES = frozenset({"type_identifier"})
 
 
@@ -73,7 +69,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
         loc=sum(source.is_code),
         lines=max(len(source.is_code) - syntax.source.endswith(b"\n"), 1),
         partial=source.partial,
-        generated=_is_generated(syntax),
+        generated=is_generated(syntax),
         imports=syntax.kinds.count("import_declaration"),
         called_names=sorted(called_names),
         type_names=sorted({syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}),
@@ -96,18 +92,7 @@ def _is_silenced(syntax: Syntax, unit: int) -> bool:
     end = syntax.end(unit)
     comments = leading_comments(syntax, unit) + syntax.find(COMMENTS, unit, end)
     last_row = syntax.nodes[unit].end_point[0]
-    comments += [index for index in syntax.find(COMMENTS, end, end + 1) if syntax.nodes[index].start_point[0] == last_row]
+    comments += [
+        index for index in syntax.find(COMMENTS, end, end + 1) if syntax.nodes[index].start_point[0] == last_row
+    ]
     return any(_SILENCE.search(syntax.text(syntax.nodes[index])) for index in comments)
-
-
-def _is_generated(syntax: Syntax) -> bool:
-    """`@Generated` on the first type, or a generator's notice above the package."""
-    in_header = True
-    for index in syntax.children(0):
-        kind = syntax.kinds[index]
-        if kind in TYPE_DECLARATIONS:
-            return "@Generated" in modifiers(syntax, index)
-        in_header = in_header and kind in COMMENTS
-        if in_header and _GENERATED_HEADER.search(syntax.text(syntax.nodes[index])):
-            return True
-    return False

@@ -1,0 +1,85 @@
+"""The `bugcast` command. A subcommand's code is imported only when it runs."""
+
+import io
+import os
+import sys
+import traceback
+from importlib import import_module
+
+import click
+
+from bugcast.errors import InputError
+from bugcast.wording import printable
+
+_COMMANDS = {
+    "rank": ("bugcast.commands.rank", "Rank files or methods by expected bug fixes per line."),
+    "explain": ("bugcast.commands.explain", "Say why a file or method has its risk."),
+    "metrics": ("bugcast.commands.metrics", "Export the metrics of each class or method."),
+    "status": ("bugcast.commands.status", "Show what bugcast sees in this repository."),
+    "train": ("bugcast_training.train_command", "Train a model on the history of repositories."),
+}
+_BAD_INPUT, _OUR_BUG, _INTERRUPTED, _CLOSED_PIPE = 2, 3, 130, 141
+
+
+class _Lazy(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(_COMMANDS[cmd_name][0]).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
+
+@click.group(cls=_Lazy, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bugcast")
+def _bugcast() -> None:
+    """Tell where the next bugs in a Java repository will be, and why."""
+    from bugcast.work import collect_rarely
+
+    collect_rarely()
+
+
+def run(arguments: list[str]) -> int:
+    """The exit code."""
+    try:
+        with _bugcast.make_context("bugcast", arguments) as context:
+            _bugcast.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return _BAD_INPUT
+    except click.ClickException as error:
+        return _refuse(" ".join(error.format_message().split()))
+    except InputError as error:
+        return _refuse(str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return _CLOSED_PIPE
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception:
+        traceback.print_exc()
+        print("bugcast: this is a bug in bugcast; please report it with the lines above", file=sys.stderr)
+        return _OUR_BUG
+    return 0
+
+
+def _refuse(message: str) -> int:
+    print(f"bugcast: {printable(message)}", file=sys.stderr)
+    return _BAD_INPUT
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    sys.exit(run(sys.argv[1:]))

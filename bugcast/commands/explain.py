@@ -1,0 +1,33 @@
+import re
+from pathlib import Path
+
+import click
+
+from bugcast.commands.session import model_option, session
+from bugcast.errors import InputError
+from bugcast.forecast import Forecast
+from bugcast.reports.explanation import print_explanation
+from bugcast.reports.gaps import Gaps
+
+
+@click.command()
+@click.argument("target", metavar="FILE[:LINE]")
+@model_option
+def command(target: str, model: Path | None) -> None:
+    """Say why a file, or the method at a line, has its risk."""
+    with_line = re.fullmatch(r"(.+?):(\d{1,9})(?:[:-]\d+)?", target, re.DOTALL)
+    file, line = (Path(with_line[1]), int(with_line[2])) if with_line else (Path(target), None)
+    if file.is_dir():
+        raise InputError(f"{file} is a folder: give a file, or use `bugcast rank`")
+    with session([file]) as (workspace, cache, work):
+        forecast = Forecast(workspace, model, cache, work)
+        gaps, (path,) = Gaps.of(workspace, forecast.sources, forecast.snapshot.no_history), workspace.scopes
+        if path not in forecast.files:
+            raise InputError(f"{file} is not scored: {gaps.skipped[path]}")
+        by = "file" if line is None else "method"
+        items = forecast.items_in(forecast.files[path], by)
+        if not (
+            item := next((item for item in items if line is None or item.start_line <= line <= item.end_line), None)
+        ):
+            raise InputError(f"{file}: line {line} is in no method; leave the line out to see the file's methods")
+        print_explanation(forecast, item, by, gaps)

@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from bugcast.cache import Cache
+from bugcast.commands.session import PATH, model_option, session
+from bugcast.forecast import Forecast
+from bugcast.model.file import SHIPPED
+from bugcast.reports.gaps import Gaps
+from bugcast.scoring.history_features import YEAR
+from bugcast.settings import FILE_NAME
+from bugcast.wording import count, printable
+
+
+@click.command()
+@click.argument("path", type=PATH, required=False)
+@model_option
+def command(path: Path | None, model: Path | None) -> None:
+    """Show what bugcast sees here: settings, model, files, history, fixes and cache."""
+    with session([path] if path else []) as (workspace, cache, work):
+        forecast = Forecast(workspace, model, cache, work)
+    gaps = Gaps.of(workspace, forecast.sources, forecast.snapshot.no_history)
+    for label, text in _lines(forecast, gaps, cache):
+        click.echo(f"{label:<10}{printable(text)}")
+
+
+def _lines(forecast: Forecast, gaps: Gaps, cache: Cache) -> Iterator[tuple[str, str]]:
+    root, snapshot, model = forecast.workspace.root, forecast.snapshot, forecast.model
+    yield "Folder", str(root)
+    yield "Settings", FILE_NAME if (root / FILE_NAME).exists() else f"the defaults (there is no {FILE_NAME})"
+    yield "Model", f"{'the shipped one' if model.path == SHIPPED else model.path}, format {model.manifest.format}"
+    methods = forecast.ranking("method")
+    lines = sum(item.loc for item in forecast.ranking("file"))
+    yield "Code", f"{count(len(forecast.files), 'file')}, {count(len(methods), 'method')}, {count(lines, 'line')}"
+    if gaps.left_out:
+        yield "Left out", gaps.left_out_summary()
+    if snapshot.changes and snapshot.history:
+        changes, head = snapshot.changes, snapshot.changes.commits[-1]
+        day, new = datetime.fromtimestamp(head.time, UTC).date(), snapshot.history.new_commits
+        yield (
+            "History",
+            f"{count(len(changes.commits), 'commit')} up to {head.name[:7].decode()} of {day}; {new:,} newly read",
+        )
+        recent = (changes.is_fix & (changes.age <= YEAR)).sum()
+        yield "Fixes", f"{changes.is_fix.sum():,}, of which {recent:,} in the last year; by {forecast.rule.description}"
+    for band in ("high", "medium"):
+        number = sum(item.band == band for item in methods)
+        least = getattr(forecast.scorer.thresholds["method"], band) * 1000
+        yield band.title(), f"{count(number, 'method')}, above {least:.2f} expected fixes a year per 1,000 lines"
+    for path, name in forecast.silenced():
+        yield "Silenced", f"{name} in {path}"
+    if cache.problem:
+        yield "Cache", f"not kept, so each run starts afresh: {cache.problem}"
+    elif cache.path:
+        yield "Cache", f"{cache.path.parent}, {cache.path.stat().st_size / 1e6:.1f} MB; safe to delete"
+    for warning in gaps.warnings(every_file=True):
+        yield "Warning", warning

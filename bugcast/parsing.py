@@ -1,0 +1,72 @@
+"""Analysing many files: each content once, on all cores, with the results cached by blob."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec import msgpack
+
+from bugcast.cache import Cache
+from bugcast.errors import InputError
+from bugcast.java.outline import Outline, outline
+from bugcast.work import Work
+
+
+class Parsed(Protocol):
+    @property
+    def partial(self) -> bool: ...
+
+    @property
+    def generated(self) -> bool: ...
+
+
+T = TypeVar("T", bound=Parsed)
+
+Reader = Callable[[Sequence[bytes]], Mapping[bytes, bytes]]  # the content of those blobs that can be had
+
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[T]):
+    name: str
+    function: Callable[[bytes, str], T]
+    result: Any  # the type that `function` returns
+
+
+def outlines(with_tokens: bool) -> Analysis[Outline]:
+    return Analysis("outline+tokens" if with_tokens else "outline", partial(outline, with_tokens=with_tokens), Outline)
+
+
+def start_parsing(
+    analysis: Analysis[T], encoding: str, blobs: Collection[bytes], read: Reader, cache: Cache, work: Work
+) -> Callable[[], dict[bytes, T | str]]:
+    """Returns a function that waits for each blob's result, or for the reason why it has none."""
+    kind = f"{analysis.name} {encoding}"
+    packed = cache.get(kind, blobs)
+    contents = read([blob for blob in blobs if blob not in packed])
+    # Largest first, so that no core is left with a long job at the end.
+    todo = sorted(contents.items(), key=lambda item: -len(item[1]))
+    batches = work.batches("Parsing", partial(_analyse, analysis.function, encoding), todo, _BATCH)
+
+    def finish() -> dict[bytes, T | str]:
+        for batch in batches:
+            cache.put(kind, batch)
+            packed.update(batch)
+        decoder = msgpack.Decoder(analysis.result | str)
+        return {blob: decoder.decode(packed[blob]) if blob in packed else "not in this clone" for blob in blobs}
+
+    return finish
+
+
+def _analyse(
+    function: Callable[[bytes, str], object], encoding: str, contents: Sequence[tuple[bytes, bytes]]
+) -> dict[bytes, bytes]:
+    packed = {}
+    for blob, data in contents:
+        try:
+            packed[blob] = msgpack.encode(function(data, encoding))
+        except InputError as error:
+            packed[blob] = msgpack.encode(str(error))
+    return packed

@@ -1,0 +1,103 @@
+"""One file or method, in full."""
+
+import os
+from datetime import UTC, datetime
+
+import numpy as np
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+
+from bugcast.forecast import Forecast, Item
+from bugcast.reports.gaps import Gaps
+from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
+from bugcast.scoring.topics import newest_first, title
+from bugcast.wording import count
+
+_MOST_FIXES = 8
+_MOST_METHODS = 10
+_MOST_INDUCERS = 3
+_EVERY_REASON = 99
+
+
+def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> None:
+    screen = console()
+    screen.print(plain(item.name, "bold") + plain(f"  {item.path}:{item.start_line}-{item.end_line}", "cyan"))
+    if item.loc:
+        times = item.risk_per_loc / forecast.mean_rate if forecast.mean_rate else 1
+        screen.print(
+            plain(item.band, BAND_STYLES[item.band])
+            + plain(f": {item.risk:.2g} fixes expected in the next 12 months, in {count(item.loc, 'line')}.")
+            + plain(f" Per line that is {times:.1f} times the repository's average.")
+        )
+        (item,) = forecast.explained([item], by, _EVERY_REASON)
+        reasons = [(f"x{reason.factor:.2f}", reason.text) for reason in item.reasons]
+        _section(
+            screen, "Why (the risk, over what it would be if this were typical here)", reasons, "Nothing stands out."
+        )
+    else:
+        screen.print("Not ranked: " + ("it has no code to read." if by == "file" else "a comment silences it."))
+    if by == "file":
+        _section(screen, "Riskiest methods", _methods(forecast, item), "It has no methods.")
+    elif unit := item.place.scores.rows.units[item.place.number]:
+        metrics = unit.metrics
+        shape = f"McCabe {metrics.mccabe}, cognitive complexity {metrics.cognitive}, nesting {metrics.nesting}"
+        _section(
+            screen, "Shape", [(f"{shape}, {count(metrics.calls, 'call')}, {count(metrics.parameters, 'parameter')}",)]
+        )
+    if forecast.snapshot.changes:
+        _section(screen, "Fixes that touched it", _fixes(forecast, item, by), "None found.")
+    print_warnings(screen, gaps.warnings())
+
+
+def _section(screen: Console, heading: str, rows: list[tuple[str, ...]], if_empty: str = "") -> None:
+    screen.print(plain(""), plain(heading, "bold"), sep="\n")
+    table = Table.grid(padding=(0, 2))
+    for _ in rows[0] if rows else [if_empty]:
+        table.add_column(overflow="fold")
+    for row in rows or [(if_empty,)]:
+        table.add_row(*(plain(cell, BAND_STYLES.get(cell, "")) for cell in row))
+    screen.print(Padding(table, (0, 0, 0, 2), expand=False))
+
+
+def _methods(forecast: Forecast, file: Item) -> list[tuple[str, ...]]:
+    methods = sorted(forecast.items_in(file.place, "method"), key=lambda item: (not item.loc, -item.risk_per_loc))
+    rows: list[tuple[str, ...]] = [
+        (item.band if item.loc else "silenced", f"{item.risk:.3f}", f"line {item.start_line}", item.name)
+        for item in methods[:_MOST_METHODS]
+    ]
+    if len(methods) > _MOST_METHODS:
+        rows.append(("", "", "", f"and {len(methods) - _MOST_METHODS} more"))
+    return rows
+
+
+def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
+    changes, history, facts = forecast.snapshot.changes, forecast.snapshot.history, item.place.scores.facts
+    touches = facts.file_touches if by == "file" else facts.touches
+    assert changes and history and touches
+    touching = touches.changes_of(item.place.number)
+    fixes = newest_first(changes, touching[changes.is_likely_fix[touching]]).tolist()
+    file = history.tree.get(os.fsencode(item.path))
+    change_of = {
+        commit.name: change
+        for commit, change in zip(changes.commits, changes.change.tolist(), strict=True)
+        if change in fixes[:_MOST_FIXES] and len(commit.parents) == 1
+    }
+    links = history.inducers(
+        {each for each in history.versions if each.commit.name in change_of and file and each.origin is file.origin}
+    )
+    # Of the commits that a fix corrected in this file, only those that worked on this method.
+    related = {changes.commits[row].name for row in np.flatnonzero(np.isin(changes.change, touching))}
+    rows: list[tuple[str, ...]] = []
+    for fix in fixes[:_MOST_FIXES]:
+        commit = changes.commits[fix]
+        rows.append((commit.name[:7].decode(), str(datetime.fromtimestamp(commit.time, UTC).date()), title(commit)))
+        blamed = (
+            name for source, found in links.items() if change_of[source] == fix for name, _ in found.most_common()
+        )
+        earlier = dict.fromkeys(name[:7].decode() for name in blamed if name in related and change_of.get(name) != fix)
+        if earlier:
+            rows.append(("", "", "  corrected lines from " + ", ".join(list(earlier)[:_MOST_INDUCERS])))
+    if len(fixes) > _MOST_FIXES:
+        rows.append(("", "", f"and {len(fixes) - _MOST_FIXES} earlier"))
+    return rows

@@ -1,0 +1,75 @@
+"""What all text for a terminal shares. Users' text is only ever passed as `plain`, never as markup."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from bugcast.wording import printable
+from bugcast.work import Progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+BAND_STYLES = {"high": "bold red", "medium": "yellow", "low": "green"}
+
+_QUIET_SECONDS = 1.0
+_PIPE_WIDTH = 200
+
+
+def console() -> "Console":
+    from rich.console import Console  # slow to import, and not wanted for JSON
+
+    width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
+    return Console(width=width, highlight=False, markup=False, emoji=False)
+
+
+def plain(text: str, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(printable(text), style)
+
+
+def print_warnings(screen: "Console", warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        screen.print(plain(warning, "yellow"), soft_wrap=True)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """On stderr, once the work has taken a second: bars in a terminal, and a line for each step elsewhere."""
+    started = time.monotonic()
+    if not sys.stderr.isatty():
+        told = set()
+
+        def tell(label: str, done: int, total: int) -> None:
+            if done < total and label not in told and time.monotonic() - started > _QUIET_SECONDS:
+                told.add(label)
+                print(f"{printable(label)} ({total:,})...", file=sys.stderr, flush=True)
+
+        yield tell
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn()
+    display = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    tasks: dict[str, bars.TaskID] = {}
+
+    def draw(label: str, done: int, total: int) -> None:
+        if label not in tasks:
+            tasks[label] = display.add_task(printable(label))
+        display.update(tasks[label], completed=done, total=total, visible=done < total)
+        if not any(task.visible for task in display.tasks):
+            display.stop()  # so that results are never printed under a live bar
+        elif time.monotonic() - started > _QUIET_SECONDS / 4:
+            display.start()
+
+    try:
+        yield draw
+    finally:
+        display.stop()

@@ -1,0 +1,1 @@
+"""From outlines and history to features, risk, bands and reasons."""

@@ -1,0 +1,32 @@
+"""The names of the features that a risk model may ask for. docs/model.md says what they mean."""
+
+from bugcast.java.method_metrics import MethodMetrics
+from bugcast.java.outline import TRAITS
+
+VERSION = 1  # of their meaning: a model that learned another meaning must not be fed these
+
+HALF_LIVES = (60, 365, 1460)  # days
+
+PER_LINE = ("cognitive", "mccabe", "calls", "operands", "comment_lines", "variables", "assignments", "nulls")
+
+SHAPE = (
+    *MethodMetrics._fields,
+    *(f"{name}_per_line" for name in PER_LINE),
+    *(f"is_{trait.lstrip('@').lower()}" for trait in TRAITS),
+    *("is_loose", "file_loc", "file_units", "file_imports", "file_cognitive_per_line", "file_locks"),
+    *("file_catches_per_line", "file_doc_per_line"),
+)
+USE = ("callers", "namesakes", "file_users")
+DENSITIES = tuple(f"{kind}_{days}" for kind in ("churn", "fixing") for days in HALF_LIVES)
+COUNTS = (
+    *("changes", "changes_last_year", "small_changes", "rewritten", "authors", "by_newcomers"),
+    *("days_since_change", "days_since_written", "mean_age"),
+    *("fixes", "fixes_last_year", "small_fixes", "days_since_fix"),
+)
+HISTORY = (
+    *(f"{level}{name}" for level in ("", "file_") for name in (*DENSITIES, *COUNTS)),
+    *(f"package_{name}" for name in DENSITIES),
+)
+
+WITHOUT_HISTORY = (*SHAPE, *USE)
+ALL = (*WITHOUT_HISTORY, *HISTORY)

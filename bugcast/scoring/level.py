@@ -1,0 +1,14 @@
+"""How many fixes the repository as a whole should expect. The risk model only says how they will be spread."""
+
+from bugcast.history.changes import Changes
+from bugcast.model.manifest import Levels
+
+_HALF_LIFE = 180  # days
+
+
+def recent_fixes(changes: Changes) -> float:
+    return float((0.5 ** (changes.age[changes.is_fix] / _HALF_LIFE)).sum())
+
+
+def expected_fixes(levels: Levels, recent: float, lines: float) -> float:
+    return levels.per_recent_fix * recent + levels.per_line * lines

@@ -1,0 +1,101 @@
+"""Why a score is what it is: put one topic's features at the repository's median, and see how far the score falls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bugcast.history.changes import Ints
+from bugcast.model.graph import Floats
+from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.scoring.topics import TOPICS, Peers, Subject
+
+MOST_REASONS = 3
+
+_LEAST_FACTOR = 1.03
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    factor: float  # the risk, over what it would be if this were typical of the repository
+
+
+class Explainer:
+    def __init__(self, scorer: Scorer) -> None:
+        self._graph = scorer.graph
+        self._peers = Peers(scorer.base, scorer.snapshot.changes)
+        column = {name: number for number, name in enumerate(self._graph.info.features)}
+        used = ((topic, [column[name] for name in topic.features if name in column]) for topic in TOPICS)
+        self._topics = [(topic, columns) for topic, columns in used if columns]
+        units = scorer.base.inputs[scorer.base.rows.is_unit]
+        self._median = np.median(units, axis=0) if len(units) else np.zeros(len(column), np.float32)
+
+    def of_units(self, scores: Scores, rows: Sequence[int], most: int = MOST_REASONS) -> list[list[Reason]]:
+        found = []
+        for row, factors in zip(rows, self._factors(scores, np.array(rows, np.int64)), strict=True):
+            subject = Subject(self._peers, scores, row)
+            reasons: dict[str, Reason] = {}
+            for number in _strongest_first(factors):
+                topic = self._topics[number][0]
+                # A unit's own fixes say more than its file's, which would mostly name the same commit.
+                if topic.name not in reasons and (text := topic.tell(subject)):
+                    reasons[topic.name] = Reason(text, factors[number])
+                    if len(reasons) == most:
+                        break
+            found.append(_own_first(reasons))
+        return found
+
+    def of_files(self, scores: Scores, files: Sequence[int], most: int = MOST_REASONS) -> list[list[Reason]]:
+        starts = scores.rows.starts
+        spans = [np.arange(starts[file], starts[file + 1]) for file in files]
+        factors = self._factors(scores, np.concatenate([np.zeros(0, np.int64), *spans]))
+        parts = np.split(factors, np.cumsum([len(span) for span in spans]))
+        return [self._of_file(scores, span, part, most) for span, part in zip(spans, parts, strict=False)]
+
+    def _of_file(self, scores: Scores, rows: Ints, factors: Floats, most: int) -> list[Reason]:
+        risk = scores.rate[rows] * scores.loc[rows]
+        if not risk.any():
+            return []
+        without = risk[:, None] / factors
+        overall = risk.sum() / without.sum(axis=0)
+        reasons: dict[str, Reason] = {}
+        for number in _strongest_first(overall):
+            topic = self._topics[number][0]
+            if topic.name in reasons:
+                continue
+            subject = Subject(self._peers, scores, int(rows[np.argmax(risk - without[:, number])]))
+            if topic.tell_of_file:
+                text = topic.tell_of_file(subject).replace("its file has ", "")
+            else:
+                unit = scores.rows.units[subject.row]
+                text = f"{unit.simple_name}: {fact}" if unit and (fact := topic.tell(subject)) else ""
+            if text:
+                reasons[topic.name] = Reason(text, overall[number])
+                if len(reasons) == most:
+                    break
+        return _own_first(reasons)
+
+    def _factors(self, scores: Scores, rows: Ints) -> Floats:
+        """For each row and topic, the factor by which the topic raised the risk."""
+        factors = np.ones((len(rows), len(self._topics)))
+        inputs = scores.inputs[rows]
+        for number, (topic, columns) in enumerate(self._topics):
+            # A fact about shape is only ever told of a value above the median.
+            unusual = np.not_equal if topic.tell_of_file else np.greater
+            asked = np.flatnonzero(unusual(inputs[:, columns], self._median[columns]).any(axis=1))
+            typical = inputs[asked]
+            typical[:, columns] = self._median[columns]
+            tokens = [scores.rows.tokens[row] for row in rows[asked]] if self._graph.info.max_tokens else ()
+            factors[asked, number] = np.exp(scores.log_rate[rows[asked]] - self._graph.run(typical, tokens))
+        return factors
+
+
+def _own_first(reasons: dict[str, Reason]) -> list[Reason]:
+    """A fact about the package is the least that a reader can act on."""
+    return [reasons[name] for name in sorted(reasons, key=lambda name: name == "package")]
+
+
+def _strongest_first(factors: Floats) -> list[int]:
+    order = np.argsort(-factors, kind="stable")
+    return [int(number) for number in order[factors[order] >= _LEAST_FACTOR]]

@@ -1,0 +1,176 @@
+"""What a reason can be about: a group of features, and the plain fact that stands for it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bugcast.history.changes import Changes, Ints
+from bugcast.history.commits import Commit
+from bugcast.history.fixes import own_message
+from bugcast.model.graph import Floats
+from bugcast.scoring.feature_names import COUNTS, DENSITIES
+from bugcast.scoring.history_features import YEAR
+from bugcast.scoring.scorer import Scores
+from bugcast.wording import ago, count
+
+_FIXES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" in name)
+_CHANGES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" not in name)
+_CREDIT = re.compile(r"\s*(?:\([^()]* via [^()]*\)|\(?(?:contributed|patch(?:ed)?|reviewed|reported) by\b.*)", re.I)
+_SUBJECT_LENGTH = 72
+
+
+def title(commit: Commit) -> str:
+    """The subject, without the credits that some projects put there."""
+    subject = _CREDIT.sub("", (own_message(commit) or commit.message).partition("\n")[0]).strip()
+    return subject if len(subject) <= _SUBJECT_LENGTH else subject[: _SUBJECT_LENGTH - 3].rstrip() + "..."
+
+
+def newest_first(changes: Changes, rows: Ints) -> Ints:
+    return rows[np.lexsort((-rows, changes.age[rows]))]
+
+
+class Peers:
+    """The snapshot's units, to compare one with."""
+
+    def __init__(self, base: Scores, changes: Changes | None) -> None:
+        self._base, self.changes = base, changes
+        self._sorted: dict[str, Floats] = {}
+
+    def share_below(self, feature: str, value: float) -> float:
+        if feature not in self._sorted:
+            self._sorted[feature] = np.sort(self._base.columns[feature][self._base.rows.is_unit])
+        values = self._sorted[feature]
+        return float(np.searchsorted(values, value)) / max(len(values), 1)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One row, and what can be said of it."""
+
+    peers: Peers
+    scores: Scores
+    row: int
+
+    def __getitem__(self, feature: str) -> float:
+        return float(self.scores.columns[feature][self.row])
+
+    @cached_property
+    def own(self) -> Ints:
+        assert self.scores.facts.touches
+        return self.scores.facts.touches.changes_of(self.row)
+
+    @cached_property
+    def in_file(self) -> Ints:
+        assert self.scores.facts.file_touches
+        return self.scores.facts.file_touches.changes_of(self.scores.rows.file[self.row])
+
+    def compared(self, feature: str, fact: str, comparative: str = "more") -> str:
+        """The fact, if the value is above the median."""
+        share = self.peers.share_below(feature, self[feature])
+        if share < 0.5 or not self[feature]:
+            return ""
+        return f"{fact}, {comparative} than {min(int(share * 100), 99)}% of this repository's methods"
+
+    def counted(self, *nouns: tuple[str, str]) -> str:
+        """The feature that stands out most, as a count of its noun."""
+        feature, noun = max(nouns, key=lambda pair: self.peers.share_below(pair[0], self[pair[0]]))
+        return self.compared(feature, count(self[feature], noun))
+
+    def fixes(self, rows: Ints) -> str:
+        changes = self.peers.changes
+        assert changes
+        fixes = newest_first(changes, rows[changes.is_likely_fix[rows]])
+        if not len(fixes):
+            return ""
+        latest, recent = changes.commits[fixes[0]], (changes.age[fixes] <= YEAR).sum()
+        named = f"{latest.name[:7].decode()} '{title(latest)}'"
+        if recent:
+            return f"{count(recent, 'fix')} in the last year{', latest' if recent > 1 else ':'} {named}"
+        return f"{count(len(fixes), 'fix')}{', latest' if len(fixes) > 1 else ''} {ago(changes.age[fixes[0]])}: {named}"
+
+    def changes(self, rows: Ints) -> str:
+        changes = self.peers.changes
+        assert changes
+        if len(rows) < 2:
+            return f"written {ago(changes.age[rows[0]])}" if len(rows) else "new, not yet committed"
+        recent = rows[changes.age[rows] <= YEAR]
+        if len(recent) < 2:
+            return f"{count(len(rows), 'change')}, latest {ago(changes.age[rows].min())}"
+        authors = len(set(changes.author[recent].tolist()))
+        return f"{count(len(recent), 'change')} in the last year" + (f", by {authors} authors" if authors > 1 else "")
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    features: tuple[str, ...]
+    tell: Callable[[Subject], str]  # empty if there is nothing true and plain to say
+    tell_of_file: Callable[[Subject], str] | None = None  # None: the fact is about one method
+
+
+def _file_fixes(subject: Subject) -> str:
+    return subject.fixes(subject.in_file)
+
+
+def _file_changes(subject: Subject) -> str:
+    return subject.changes(subject.in_file)
+
+
+def _of_its_file(tell: Callable[[Subject], str]) -> Callable[[Subject], str]:
+    return lambda subject: f"its file: {fact}" if (fact := tell(subject)) else ""
+
+
+def _package(subject: Subject) -> str:
+    times = subject[f"package_churn_{YEAR}"]
+    return f"its package changes {times:.1f} times as much per line as the repository" if times >= 1.2 else ""
+
+
+def _file_size(subject: Subject) -> str:
+    size = f"{count(subject['file_loc'], 'line')} and {count(subject['file_imports'], 'import')}"
+    return f"its file has {size}" if subject.peers.share_below("file_loc", subject["file_loc"]) >= 0.5 else ""
+
+
+def _users(subject: Subject) -> str:
+    users = subject["file_users"]
+    return (
+        f"its class is named in {count(users, 'file')}" if subject.peers.share_below("file_users", users) >= 0.5 else ""
+    )
+
+
+def _measure(feature: str, label: str, comparative: str) -> Callable[[Subject], str]:
+    return lambda subject: subject.compared(feature, f"{label} {subject[feature]:,.0f}", comparative)
+
+
+def _counts(name: str, others: tuple[str, ...] = (), **nouns: str) -> Topic:
+    return Topic(name, (*nouns, *others), lambda subject: subject.counted(*nouns.items()))
+
+
+_COMPLEXITY = ("cognitive", "cognitive_per_line", "mccabe", "mccabe_per_line", "branches", "loops", "returns")
+_HALSTEAD = (
+    *("operators", "operands", "operands_per_line", "distinct_operators", "distinct_operands"),
+    *("halstead_volume", "halstead_difficulty", "halstead_effort"),
+)
+
+TOPICS = (
+    Topic("fixes", _FIXES, lambda subject: subject.fixes(subject.own), _file_fixes),
+    Topic("changes", _CHANGES, lambda subject: subject.changes(subject.own), _file_changes),
+    Topic("fixes", tuple(f"file_{name}" for name in _FIXES), _of_its_file(_file_fixes), _file_fixes),
+    Topic("changes", tuple(f"file_{name}" for name in _CHANGES), _of_its_file(_file_changes), _file_changes),
+    Topic("package", tuple(f"package_{name}" for name in DENSITIES), _package, _package),
+    Topic("file size", ("file_loc", "file_units", "file_imports"), _file_size, _file_size),
+    Topic("users", ("file_users",), _users, _users),
+    Topic("complexity", _COMPLEXITY, _measure("cognitive", "cognitive complexity", "higher")),
+    Topic("nesting", ("nesting",), _measure("nesting", "nesting", "deeper")),
+    Topic("density", _HALSTEAD, _measure("halstead_volume", "Halstead volume", "higher")),
+    _counts("size", ("lines", "statements"), loc="line"),
+    _counts("calls", ("calls_per_line", "distinct_calls"), calls="call", creations="created object", casts="cast"),
+    _counts("state", ("variables_per_line", "assignments_per_line"), variables="variable", assignments="assignment"),
+    _counts("errors", ("nulls_per_line",), nulls="null", catches="catch or finally block", throws="throw"),
+    _counts("arithmetic", arithmetic="arithmetic operation", numbers="number", indexing="array access"),
+    _counts("concurrency", locks="synchronized block", lambdas="callback"),
+    _counts("comments", ("comment_lines_per_line",), comment_lines="comment line"),
+    _counts("parameters", parameters="parameter"),
+)

@@ -1,0 +1,76 @@
+"""`.bugcast.toml`, the one settings file."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bugcast.errors import InputError
+
+FILE_NAME = ".bugcast.toml"
+
+_Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Bands(Struct, frozen=True, forbid_unknown_fields=True):
+    high: _Share = 0.05
+    medium: _Share = 0.20
+    floor: Annotated[float, Meta(ge=0)] | None = None
+
+
+class Fixes(Struct, frozen=True, forbid_unknown_fields=True):
+    pattern: Annotated[str, Meta(min_length=1)] | None = None
+    issues: str | None = None
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    encoding: str = "utf-8-sig"
+    model: str | None = None
+    bands: Bands = Bands()
+    fixes: Fixes = Fixes()
+
+
+def read_text(path: Path) -> str:
+    """A small text file of the user's own."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def load_settings(root: Path) -> Settings:
+    path = root / FILE_NAME
+    if not path.exists():
+        return Settings()
+    try:
+        settings = msgspec.convert(tomllib.loads(read_text(path)), Settings)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {str(error).replace('`$.', '`')}") from None
+    if problem := _problem(settings):
+        raise InputError(f"{path}: {problem}")
+    return settings
+
+
+def _problem(settings: Settings) -> str | None:
+    try:
+        b"a".decode(settings.encoding, errors="replace")
+    except (LookupError, ValueError):
+        return f"`encoding` names no text encoding: {settings.encoding!r}"
+    pattern = settings.fixes.pattern or ""
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        return f"`fixes.pattern` is not a regular expression: {error}"
+    if "\b" in pattern:
+        return r"`fixes.pattern` holds a backspace: write it in 'single quotes', so that \b is a word boundary"
+    if settings.bands.high > settings.bands.medium:
+        return "`bands.medium` counts the `high` lines too, so it cannot be less than `bands.high`"
+    return None
