@@ -1,0 +1,76 @@
+"""The repositories to learn from."""
+
+import subprocess
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bugcast.errors import InputError
+from bugcast.history.git import GitError, Repository, environment
+from bugcast.settings import Settings, load_settings, read_text
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
+    commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}$")]
+    url: str = ""
+    fix_list: str = ""  # the file that lists its real fixes, for the fix finder
+    risk: bool = True  # false: for the fix finder alone
+
+
+class _Corpus(Struct, forbid_unknown_fields=True):
+    repository: list[Entry]
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    repository: Repository
+    commit: bytes
+    settings: Settings
+    fix_list: str = ""
+    risk: bool = True
+
+
+def local_project(folder: Path) -> Project:
+    """A team's own repository at its head, under its own settings."""
+    repository = _whole(folder)
+    if not (commit := repository.commit()):
+        raise InputError(f"{folder}: there are no commits to learn from")
+    root = repository.work_tree
+    return Project((root or repository.git_dir).name, repository, commit, load_settings(root) if root else Settings())
+
+
+def corpus_projects(corpus: Path, clones: Path) -> list[Project]:
+    """The pinned repositories, each in `clones/<owner>/<name>`, where it is cloned if it is absent."""
+    try:
+        entries = msgspec.convert(tomllib.loads(read_text(corpus)), _Corpus).repository
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise InputError(f"{corpus}: {error}") from None
+    projects = []
+    for entry in entries:
+        folder = clones / entry.name
+        if not folder.exists():
+            url = entry.url or f"https://github.com/{entry.name}.git"
+            command = ["git", "clone", "--bare", "--", url, str(folder)]
+            if subprocess.run(command, env=environment(), stdin=subprocess.DEVNULL, check=False).returncode:
+                raise InputError(f"could not clone {url}")
+        repository = _whole(folder)
+        if not (commit := repository.commit(entry.commit)):
+            raise InputError(f"{folder} lacks the pinned commit {entry.commit}: fetch it")
+        projects.append(Project(entry.name, repository, commit, Settings(), entry.fix_list, entry.risk))
+    return projects
+
+
+def _whole(folder: Path) -> Repository:
+    try:
+        repository = Repository.find(folder)
+    except GitError as error:
+        raise InputError(f"{folder}: {error}") from None
+    if repository.shallow:
+        raise InputError(f"{folder} is a shallow clone: run `git fetch --unshallow`")
+    return repository
