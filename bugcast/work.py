@@ -22,7 +22,7 @@ def cores() -> int:
 
 
 def collect_rarely() -> None:
-    """Trees and line histories are millions of small objects with no cycles, which Python would scan again and again."""
+    """Trees and line histories are millions of small objects with no cycles, which Python would keep scanning."""
     gc.set_threshold(200_000, 50, 100)
 
 

@@ -67,7 +67,7 @@ class Changes:
 
     @cached_property
     def is_likely_fix(self) -> NDArray[np.bool_]:
-        """The fixes to tell a person of. The finder's own threshold is lower, as it weighs a miss like a false alarm."""
+        """The fixes to tell a person of. The finder's threshold is lower: it weighs a miss like a false alarm."""
         return self.is_fix & (self.fix_chance >= 0.5)
 
     def rows(self, marks: Ints) -> Ints:

@@ -79,7 +79,8 @@ class LearnedFixes:
         made = dict(zip(new, (struct.pack("d", odds) for odds in self.log_odds(list(new.values()))), strict=True))
         cache.put("fix", made)
         known |= made
-        return 1 / (1 + np.exp(-np.frombuffer(b"".join(known[key] for key in keys))))
+        odds: Floats = np.frombuffer(b"".join(known[key] for key in keys))
+        return 1 / (1 + np.exp(-odds))
 
     def log_odds(self, commits: Sequence[Commit]) -> Floats:
         result = np.full(len(commits), _NEVER)

@@ -68,18 +68,22 @@ def merged(old: list[Line], hunks: list[Hunk], mark: int, branches: Sequence[lis
         new += old[at : hunk.start]
         at = hunk.start + hunk.removed
         changed.append(range(len(new), len(new) + len(hunk.added)))
-        new += [(key, mark, None) if key else BLANK for key in hunk.added]
+        earlier = iter(_replaced(old, hunk))
+        new += [(key, mark, next(earlier, None)) if key else BLANK for key in hunk.added]
     new += old[at:]
     keys = [line[0] for line in new]
     for branch in reversed(branches):
-        same = matching_lines(keys, [line[0] for line in branch])
+        theirs = {here: branch[there] for here, there in matching_lines(keys, [line[0] for line in branch]).items()}
         for positions in changed:
-            for position in positions:
-                if position in same:
-                    new[position] = branch[same[position]]
+            for position in filter(theirs.__contains__, positions):
+                key, last, before = new[position]
+                if theirs[position][0] == key:
+                    new[position] = theirs[position]
+                elif key:  # a resolved conflict has the past of both sides
+                    new[position] = (key, last, _joined(before or (key, 0, None), [theirs[position]]))
             anchor = _code_line_before(new, positions.start)
-            if anchor is not None and anchor in same and (theirs := branch[same[anchor]])[1] & 1:
-                new[anchor] = theirs if _length(theirs) > _length(new[anchor]) else new[anchor]
+            if anchor is not None and anchor in theirs and theirs[anchor][1] & 1:  # the branch deleted lines below it
+                new[anchor] = _joined(new[anchor], [theirs[anchor]])
     return new
 
 
@@ -94,14 +98,14 @@ def touched(old: list[Line], hunks: list[Hunk]) -> Iterator[tuple[Line, bool]]:
             yield old[anchor], True
 
 
-def matching_lines(keys: list[int], other_keys: list[int], or_rewritten: bool = False) -> dict[int, int]:
-    """For each line that stands in both versions, its position in the other."""
+def matching_lines(keys: list[int], other_keys: list[int]) -> dict[int, int]:
+    """For each line that stands in both versions, unchanged or rewritten, its position in the other."""
     from rapidfuzz.distance import Levenshtein  # wanted only for merges and uncommitted edits
 
     return {
         here: there
         for block in Levenshtein.opcodes(keys, other_keys)
-        if block.tag == "equal" or (or_rewritten and block.tag == "replace")
+        if block.tag in ("equal", "replace")
         for here, there in zip(
             range(block.src_start, block.src_end), range(block.dest_start, block.dest_end), strict=True
         )
@@ -124,15 +128,19 @@ def _laid_out(old: list[Line], keys: list[int]) -> Iterator[Line]:
             continue
         first, *others = old[seen * len(old) // count : -(-(seen + 1) * len(old) // count)]
         seen += 1
-        line: Line = first if first[0] == key else (key, 0, first)
-        for past in sorted({mark for other in others for mark in marks(other)}.difference(marks(first))):
-            line = (key, past, line)
-        yield line
+        yield _joined(first if first[0] == key else (key, 0, first), others)
+
+
+def _joined(line: Line, others: Sequence[Line]) -> Line:
+    """The line, with the past of the others too. Its own writer stays the newest."""
+    if extra := others and sorted({mark for other in others for mark in marks(other)}.difference(marks(line))):
+        written_by = writer(line)
+        for mark in extra:
+            line = (line[0], mark, line)
+        if written_by and writer(line) != written_by:
+            line = (line[0], written_by << 1, line)
+    return line
 
 
 def _code_line_before(lines: list[Line], position: int) -> int | None:
     return next((at for at in range(min(position, len(lines)) - 1, -1, -1) if lines[at][0]), None)
-
-
-def _length(line: Line) -> int:
-    return sum(1 for _ in marks(line))

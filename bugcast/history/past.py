@@ -53,7 +53,7 @@ class Past:
         """The same past, on the lines of an uncommitted version of the file."""
         keys = line_keys(text)
         new_row = np.full(len(self.keys), -1, np.int32)
-        pairs = matching_lines(self.keys.tolist(), keys, or_rewritten=True)
+        pairs = matching_lines(self.keys.tolist(), keys)
         new_row[list(pairs)] = list(pairs.values())
         # As in a commit, the past of a deleted line stays just below the line before it.
         deleted = (new_row < 0)[self.rows]

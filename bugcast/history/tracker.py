@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from pathlib import Path
 
 from bugcast.errors import InputError
@@ -21,7 +22,7 @@ def mentioned_keys(message: str) -> set[str]:
 
 def read_bug_keys(path: Path) -> frozenset[str]:
     """Keys (`PROJ-12`) and numbers (`12`). Where there is a column for the type, only those of bugs."""
-    text = read_text(path)
+    text = unicodedata.normalize("NFKC", read_text(path))
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     tables = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
     for rows in tables:

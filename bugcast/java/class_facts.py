@@ -207,9 +207,9 @@ def _add_uses(syntax: Syntax, root: int, variables: dict[str, str], uses: list[U
         arguments = node.child_by_field_name("arguments")
         count = sum(not argument.is_extra for argument in arguments.named_children) if arguments else FIELD
         if kind == "identifier":
-            if node.id in not_uses or (name := syntax.text(node)) in variables:
+            if node.id in not_uses or (word := syntax.text(node)) in variables:
                 continue
-            use = Use(SELF, "", name, FIELD)
+            use = Use(SELF, "", word, FIELD)
         elif kind == "object_creation_expression":
             use = Use(TYPE, erased(syntax.field(node, "type")), CONSTRUCTOR, count)
         elif kind == "explicit_constructor_invocation":

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from os.path import commonpath
 
 from bugcast.java.class_facts import CONSTRUCTOR, FIELD, SELF, TYPE, UNKNOWN, Class, FileFacts, Method, Use
 
@@ -110,7 +110,7 @@ class ClassIndex:
         for name in (*scopes, *farther):
             if name in self._by_name:
                 # Two modules may declare the same name: take the nearer.
-                return max(self._by_name[name], key=lambda found: len(commonprefix([found.path, inside.path])))
+                return max(self._by_name[name], key=lambda found: len(commonpath([found.path, inside.path])))
         return self._outsider(imported[0] if imported else written if first.islower() else first)
 
     def _outsider(self, name: str) -> Type:

@@ -128,7 +128,8 @@ def _inheritance_couplings(
 ) -> set[tuple[Type, str, str]]:
     """Ancestor, its method and our method, where theirs calls one that we redefine or ours calls one we inherit."""
     own = {(method.name, len(method.parameters)) for method in _ordinary(owner)}
-    couplings, nearer = set(), set(own)
+    couplings: set[tuple[Type, str, str]] = set()
+    nearer = set(own)
     for parent in ancestors:
         inherited = {(method.name, len(method.parameters)) for method in _ordinary(parent)} - nearer
         nearer |= inherited

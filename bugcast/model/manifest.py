@@ -15,7 +15,7 @@ _Rate = Annotated[float, Meta(ge=0, le=1e6)]
 class GraphInfo(Struct, frozen=True, omit_defaults=True):
     unit: Literal["method", "commit"]
     output: Literal["log_relative_rate", "log_odds"]
-    features: list[str]
+    features: Annotated[list[str], Meta(min_length=1)]
     feature_version: int
     vocabulary: list[str] = []  # token ids count from 2: 0 pads, 1 is an unknown word
     max_tokens: Annotated[int, Meta(ge=0, le=4096)] = 0

@@ -1,6 +1,7 @@
 """One file or method, in full."""
 
 import os
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
@@ -22,7 +23,8 @@ _EVERY_REASON = 99
 
 def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> None:
     screen = console()
-    screen.print(plain(item.name, "bold") + plain(f"  {item.path}:{item.start_line}-{item.end_line}", "cyan"))
+    screen.print(plain(item.name, "bold"), soft_wrap=True)
+    screen.print(plain(f"{item.path}:{item.start_line}-{item.end_line}", "cyan"), soft_wrap=True)
     if item.loc:
         times = item.risk_per_loc / forecast.mean_rate if forecast.mean_rate else 1
         screen.print(
@@ -31,14 +33,17 @@ def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> No
             + plain(f" Per line that is {times:.1f} times the repository's average.")
         )
         (item,) = forecast.explained([item], by, _EVERY_REASON)
-        reasons = [(f"x{reason.factor:.2f}", reason.text) for reason in item.reasons]
+        strongest = sorted(item.reasons, key=lambda reason: -reason.factor)
+        reasons = [(f"x{reason.factor:.2f}", reason.text) for reason in strongest]
         _section(
             screen, "Why (the risk, over what it would be if this were typical here)", reasons, "Nothing stands out."
         )
     else:
         screen.print("Not ranked: " + ("it has no code to read." if by == "file" else "a comment silences it."))
     if by == "file":
-        _section(screen, "Riskiest methods", _methods(forecast, item), "It has no methods.")
+        _section(
+            screen, "Riskiest methods (expected fixes per 1,000 lines)", _methods(forecast, item), "It has no methods."
+        )
     elif unit := item.place.scores.rows.units[item.place.number]:
         metrics = unit.metrics
         shape = f"McCabe {metrics.mccabe}, cognitive complexity {metrics.cognitive}, nesting {metrics.nesting}"
@@ -50,7 +55,7 @@ def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> No
     print_warnings(screen, gaps.warnings())
 
 
-def _section(screen: Console, heading: str, rows: list[tuple[str, ...]], if_empty: str = "") -> None:
+def _section(screen: Console, heading: str, rows: Sequence[tuple[str, ...]], if_empty: str = "") -> None:
     screen.print(plain(""), plain(heading, "bold"), sep="\n")
     table = Table.grid(padding=(0, 2))
     for _ in rows[0] if rows else [if_empty]:
@@ -63,7 +68,7 @@ def _section(screen: Console, heading: str, rows: list[tuple[str, ...]], if_empt
 def _methods(forecast: Forecast, file: Item) -> list[tuple[str, ...]]:
     methods = sorted(forecast.items_in(file.place, "method"), key=lambda item: (not item.loc, -item.risk_per_loc))
     rows: list[tuple[str, ...]] = [
-        (item.band if item.loc else "silenced", f"{item.risk:.3f}", f"line {item.start_line}", item.name)
+        (item.band if item.loc else "silenced", f"{item.risk_per_loc * 1000:.1f}", f"line {item.start_line}", item.name)
         for item in methods[:_MOST_METHODS]
     ]
     if len(methods) > _MOST_METHODS:

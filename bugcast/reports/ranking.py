@@ -32,8 +32,8 @@ def print_ranking(forecast: Forecast, shown: list[Item], everything: list[Item],
         share_of_risk = sum(item.risk for item in shown) / risk if risk else 0
         if len(shown) < len(everything):
             screen.print(
-                f"These {len(shown):,} of {count(len(everything), by)} hold {share_of_lines:.1%} of the lines"
-                f" and {share_of_risk:.1%} of the risk."
+                f"These {len(shown):,} of {count(len(everything), by)} hold {_percent(share_of_lines)} of the lines"
+                f" and {_percent(share_of_risk)} of the risk."
             )
         screen.print(
             plain("Risk is the bug fixes expected in the next 12 months; the order is by risk per line.", "dim")
@@ -45,6 +45,10 @@ def print_ranking(forecast: Forecast, shown: list[Item], everything: list[Item],
     if gaps.left_out:
         screen.print(plain(f"Left out: {gaps.left_out_summary()}.", "dim"))
     print_warnings(screen, gaps.warnings())
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{share:.1%}" if share >= 0.001 else "under 0.1%"
 
 
 def _print_table(screen: Console, items: list[Item], by: str) -> None:

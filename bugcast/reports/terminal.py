@@ -24,7 +24,12 @@ def console() -> "Console":
     from rich.console import Console  # slow to import, and not wanted for JSON
 
     width = None if sys.stdout.isatty() else shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns
-    return Console(width=width, highlight=False, markup=False, emoji=False)
+
+    class Screen(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with 1, which means that a gate failed
+
+    return Screen(width=width, highlight=False, markup=False, emoji=False)
 
 
 def plain(text: str, style: str = "") -> "Text":

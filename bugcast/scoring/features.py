@@ -96,7 +96,7 @@ def _shape_columns(rows: Rows) -> Columns:
     names = [*MethodMetrics._fields, *(f"is_{trait.lstrip('@').lower()}" for trait in TRAITS)]
     table = np.array([unit.metrics + unit.traits if unit else _NO_UNIT for unit in rows.units], np.float64)
     columns = dict(zip(names, table.reshape(-1, len(names)).T, strict=True))
-    columns["loc"], columns["is_loose"] = rows.loc, 1.0 - rows.is_unit
+    columns["loc"], columns["is_loose"] = rows.loc, (~rows.is_unit).astype(np.float64)
     for name in PER_LINE:
         columns[f"{name}_per_line"] = columns[name] / np.maximum(rows.loc, 1)
     file_loc = rows.file_sums(rows.loc)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -36,13 +37,15 @@ class Explainer:
         for row, factors in zip(rows, self._factors(scores, np.array(rows, np.int64)), strict=True):
             subject = Subject(self._peers, scores, row)
             reasons: dict[str, Reason] = {}
-            for number in _strongest_first(factors):
-                topic = self._topics[number][0]
-                # A unit's own fixes say more than its file's, which would mostly name the same commit.
-                if topic.name not in reasons and (text := topic.tell(subject)):
-                    reasons[topic.name] = Reason(text, factors[number])
-                    if len(reasons) == most:
+            moved = [(self._topics[number][0], factors[number], number) for number in _strongest_first(factors)]
+            for name in dict.fromkeys(topic.name for topic, _, _ in moved):
+                # A unit's own fixes come before its file's in the table, and say more.
+                for topic, factor, _ in sorted((each for each in moved if each[0].name == name), key=itemgetter(2)):
+                    if text := topic.tell(subject):
+                        reasons[name] = Reason(text, factor)
                         break
+                if len(reasons) == most:
+                    break
             found.append(_own_first(reasons))
         return found
 

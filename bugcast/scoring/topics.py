@@ -70,7 +70,7 @@ class Subject:
     def compared(self, feature: str, fact: str, comparative: str = "more") -> str:
         """The fact, if the value is above the median."""
         share = self.peers.share_below(feature, self[feature])
-        if share < 0.5 or not self[feature]:
+        if share < 0.5 or self[feature] < 2:
             return ""
         return f"{fact}, {comparative} than {min(int(share * 100), 99)}% of this repository's methods"
 
