@@ -22,7 +22,7 @@ def columns(features: NDArray[np.float32], names: Sequence[str]) -> NDArray[np.f
 
 @dataclass(frozen=True)
 class Examples:
-    """`expected` is what a row would get if its repository's fixes fell evenly, so a model learns only how they don't."""
+    """`expected` is what a row would get if its repository's fixes fell evenly: a model learns how they do not."""
 
     features: NDArray[np.float32]
     tokens: list[str]

@@ -39,7 +39,7 @@ class GraphBuilder:
 
     def apply(self, operator: str, *inputs: str, **attributes: Any) -> str:
         self._nodes.append(helper.make_node(operator, inputs, [f"value_{len(self._nodes)}"], **attributes))
-        return self._nodes[-1].output[0]
+        return str(self._nodes[-1].output[0])
 
     def trees(self, booster: lightgbm.Booster) -> str:
         """The sum of the trees, before any link function."""

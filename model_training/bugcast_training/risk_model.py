@@ -18,7 +18,6 @@ from bugcast_training.mining import Table
 Fit = Callable[[Examples, Sequence[str]], Graph]
 
 _FEATURES = {RISK: ALL, RISK_WITHOUT_HISTORY: WITHOUT_HISTORY}
-_FLOOR = 1.0  # times the median repository's rate
 
 
 def fit_graphs(tables: Sequence[Table], fit: Fit) -> dict[str, Graph]:
@@ -45,7 +44,7 @@ def fit_levels(tables: Sequence[Table], without_history: Graph) -> Levels:
     exposure = [(np.exp(log_rates(without_history, table)) * table.loc).sum() for table in fixed]
     by_shape = np.median([table.fixes.sum() / lines for table, lines in zip(fixed, exposure, strict=True)])
     typical = np.median([table.fixes.sum() / table.loc.sum() for table in fixed])
-    return Levels(*(float(f"{value:.4g}") for value in (per_recent_fix, per_line, by_shape, typical * _FLOOR)))
+    return Levels(*(float(f"{value:.4g}") for value in (per_recent_fix, per_line, by_shape, typical)))
 
 
 def left_out_scores(tables: Sequence[Table], fit: Fit, folds: int, progress: Progress) -> dict[str, Any]:

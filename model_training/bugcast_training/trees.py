@@ -17,8 +17,7 @@ _SETTINGS = {
     "objective": "poisson",
     "learning_rate": 0.05,
     "num_leaves": 31,
-    "min_sum_hessian_in_leaf": 10,
-    "lambda_l2": 20,
+    "min_data_in_leaf": 5,
     "feature_fraction": 0.3,
     "max_bin": 63,
     "seed": 0,
@@ -35,7 +34,10 @@ def fit_trees(examples: Examples, names: Sequence[str]) -> Graph:
     inputs = columns(examples.features, names)
     direction = [any(word in name for word in _RISING) - any(word in name for word in _FALLING) for name in names]
     data = lightgbm.Dataset(inputs, examples.fixes, weight=examples.weight, init_score=np.log(examples.expected))
-    booster = lightgbm.train(_SETTINGS | {"monotone_constraints": direction, "num_threads": cores()}, data, _ROUNDS)
+    # A leaf must hold about this many fixes. One team's history would not fill a single leaf of the largest size.
+    leaf = float(np.clip(examples.fixes @ examples.weight / 50, 1, 10))
+    settings = {"monotone_constraints": direction, "min_sum_hessian_in_leaf": leaf, "lambda_l2": 2 * leaf}
+    booster = lightgbm.train(_SETTINGS | settings | {"num_threads": cores()}, data, _ROUNDS)
     builder = GraphBuilder(len(names))
     info = GraphInfo("method", "log_relative_rate", list(names), feature_names.VERSION)
     graph = Graph(info, builder.finish(builder.trees(booster)))
