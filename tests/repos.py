@@ -1,0 +1,112 @@
+"""Real git repositories for tests, and Java to put in them."""
+
+import os
+import subprocess
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from bugcast.cache import Cache
+from bugcast.history.commits import commit_number
+from bugcast.history.git import Repository
+from bugcast.history.index import History
+from bugcast.work import Work
+
+MAIN = "src/main/java/shop/"
+CART = MAIN + "Cart.java"
+START = datetime(2020, 1, 1, tzinfo=UTC)
+
+
+def method(name, version=0, extra=""):
+    return (
+        f"    int {name}(int amount) {{\n"
+        f"        int {name}Result = amount + {version};\n"
+        f"        if ({name}Result > limit) {{\n"
+        f'            report("{name}", {name}Result);\n'
+        f"        }}\n{extra}"
+        f"        return {name}Result;\n"
+        f"    }}\n"
+    )
+
+
+def java(name, *methods):
+    return f"package shop;\n\nclass {name} {{\n    int limit;\n\n" + "\n".join(methods) + "}\n"
+
+
+def cart(add=0, total=0, clear=0):
+    return java("Cart", method("add", add), method("total", total), method("clear", clear))
+
+
+class Repo:
+    def __init__(self, path, *init_options):
+        self.path, self.day = Path(path), 0
+        if not self.path.exists():
+            self.path.mkdir(parents=True)
+            self.git("init", "-b", "trunk", *init_options)
+
+    def git(self, *arguments, check=True, author="dev-a", stdin=b""):
+        date = (START + timedelta(days=self.day)).isoformat()
+        identity = {"NAME": author, "EMAIL": f"{author}@example.invalid", "DATE": date}
+        env = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
+        done = subprocess.run(
+            ["git", *arguments], cwd=self.path, env=os.environ | env, capture_output=True, input=stdin
+        )
+        assert not (check and done.returncode), done.stderr
+        return done.stdout.decode(errors="replace").strip()
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.path / name
+            if content is None:
+                path.unlink()
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def commit(self, message, files=None, days=1, author="dev-a"):
+        self.day += days
+        self.write(files or {})
+        self.git("add", "--all")
+        text = message if isinstance(message, bytes) else message.encode()
+        self.git("commit", "--allow-empty", "--allow-empty-message", "-F", "-", author=author, stdin=text)
+        return self.git("rev-parse", "HEAD")
+
+    def merge(self, branch, message="Merge a branch"):
+        self.day += 1
+        self.git("merge", "--no-ff", "-m", message, branch)
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, target, *options):
+        self.git("config", "uploadpack.allowFilter", "true")
+        self.git("clone", *options, self.path.as_uri(), str(target))
+        return Repo(target)
+
+    def history(self, cached=False, ignore=""):
+        repository = Repository.find(self.path)
+        cache = Cache.of(repository if cached else None)
+        return History(repository, repository.commit(), cache, Work(processes=1), ignore.encode())
+
+    def subjects(self, path, first, last=None, **options):
+        """The subjects of the commits that touched these lines (from 1), oldest first."""
+        history = self.history(**options)
+        past = history.pasts([os.fsencode(path)])[os.fsencode(path)]
+        inside = (past.rows >= first - 1) & (past.rows + (past.marks & 1) < (last or first))
+        numbers = set((past.marks[inside] >> 1).tolist())
+        return [commit.subject for commit in history.commits if commit_number(commit.name) in numbers]
+
+    def past_of(self, name, path=CART, **options):
+        """The subjects of the commits that touched a method."""
+        from bugcast.java.outline import outline
+
+        (unit,) = (u for u in outline((self.path / path).read_bytes(), "utf-8").units if u.simple_name == name)
+        return self.subjects(path, unit.start_line, unit.end_line, **options)
+
+
+def shop(path):
+    """`Cart.total` is fixed again and again; the other 22 methods are left alone."""
+    repo = Repo(path)
+    others = {f"{MAIN}Part{n}.java": java(f"Part{n}", *(method(f"step{n}x{m}") for m in range(4))) for n in range(5)}
+    repo.commit("Start the shop", {CART: cart(), **others})
+    repo.day += 400
+    for number in range(1, 5):
+        repo.commit(f"fix: wrong total, case {number}", {CART: cart(total=number)}, days=20)
+    return repo

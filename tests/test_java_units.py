@@ -1,0 +1,180 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bugcast.errors import InputError
+from bugcast.java.class_facts import class_facts
+from bugcast.java.class_metrics import class_metrics
+from bugcast.java.outline import outline
+from repos import cart
+
+
+def parse(source, encoding="utf-8-sig"):
+    return outline(source if isinstance(source, bytes) else source.encode(), encoding, with_tokens=True)
+
+
+def names(source, encoding="utf-8-sig"):
+    return [unit.name for unit in parse(source, encoding).units]
+
+
+EVERY_KIND = """package p;
+class A<T> {
+    static { setUp(); }
+    { count = 1; }
+    final Runnable task = new Runnable() { public void run() { } };
+    A(java.util.Map<String, int[]> map, final @Deprecated long... rest) { }
+    void outer(A<T> this, int grid[][]) {
+        class Local { void hidden() { } }
+        Runnable r = () -> new Object() { public String toString() { return ""; } };
+    }
+    interface Shape { double area(); }
+    enum Sign { PLUS { int of() { return 1; } }; { } int of() { return 0; } }
+    record Pair(int left, String right) { Pair { } }
+    @interface Note { int value() default 1; }
+}
+"""
+
+
+def test_every_kind_of_unit_is_found_and_named():
+    assert names(EVERY_KIND) == [
+        "A.<static initializer>",
+        "A.<initializer>",
+        "A.task.run()",
+        "A.A(java.util.Map, long...)",
+        "A.outer(int[][])",
+        "A.Shape.area()",
+        "A.Sign.PLUS.of()",
+        "A.Sign.<initializer>",
+        "A.Sign.of()",
+        "A.Pair.Pair(int, String)",
+        "A.Note.value()",
+    ]
+
+
+def test_a_unit_runs_from_its_annotations_to_its_closing_brace():
+    (unit,) = parse("class A {\n  /** Doc. */\n  @Override\n  void f() {\n\n    g();\n  }\n}\n").units
+    assert (unit.start_line, unit.end_line, unit.metrics.loc) == (3, 7, 4)
+
+
+def test_a_compact_source_file_has_methods_without_a_class():
+    assert names("int seen;\nvoid main() { show(); }\nvoid show() { }") == ["main()", "show()"]
+
+
+def test_contextual_keywords_and_text_blocks_fool_nothing():
+    source = 'class A { int record; void record(int var) { } String yield2() { return """\n void no() { /*\n"""; }\n'
+    assert names(source + "void sealed() { } }") == ["A.record(int)", "A.yield2()", "A.sealed()"]
+
+
+@pytest.mark.parametrize(
+    ("member", "name"),
+    [
+        ("A(int n) { check(n); super(n); }", "A.A(int)"),
+        ("void log(Object @NonNull ... items) { }", "A.log(Object...)"),
+        ("int f(Object o) { return switch (o) { case Red _, Blue _ -> 1; default -> 0; }; }", "A.f(Object)"),
+        ("int f(Object o) { return switch (o) { case a.Box(int n) -> n; default -> 0; }; }", "A.f(Object)"),
+    ],
+)
+def test_syntax_newer_than_the_grammar_loses_no_method_and_is_flagged(member, name):
+    found = parse(f"class A {{ void before() {{ }}\n{member}\nvoid after() {{ }} }}")
+    assert [unit.name for unit in found.units] == ["A.before()", name, "A.after()"]
+    assert found.partial
+
+
+def test_a_module_import_loses_no_method():
+    assert names("import module java.sql;\nclass A { void f() { } }") == ["A.f()"]
+
+
+def test_a_tree_32000_deep_is_walked():
+    source = "class A { String f() { return " + " + ".join(['"a"'] * 32_000) + "; } }"
+    assert parse(source).units[0].metrics.strings == 32_000
+    assert [metrics.wmc for _, metrics in class_metrics({"A": class_facts(source.encode(), "utf-8")})] == [2]
+
+
+@pytest.mark.parametrize(("source", "loc"), [("", 0), ("// nothing\n", 0), ("import a.B;\nclass A { int n; }", 1)])
+def test_files_without_methods(source, loc):
+    found = parse(source)
+    assert (found.units, found.loc, found.partial) == ([], loc, False)
+
+
+ACCENTED = 'class A {\n    // größe\n    String f() { return "é"; }\n\n    void g() { }\n}\n'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [ACCENTED.encode("utf-8-sig"), ACCENTED.encode("latin-1"), ACCENTED.replace("\n", "\r\n").encode()],
+    ids=["bom", "latin-1", "crlf"],
+)
+def test_files_as_people_save_them_read_like_clean_ones(data):
+    assert parse(data) == parse(ACCENTED)
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("utf-16", "x"), ("shift_jis", "表"), ("gbk", "乗")])
+def test_other_encodings_name_the_setting_and_work_with_it(encoding, word):
+    source = f'class A {{\n String f() {{ return "{word}"; }}\n void g() {{ }}\n}}\n'
+    with pytest.raises(InputError, match="`encoding`"):
+        parse(source.encode(encoding))
+    assert parse(source.encode(encoding), encoding) == parse(source)
+
+
+def test_cr_only_is_named():
+    with pytest.raises(InputError, match="CR alone"):
+        parse(ACCENTED.replace("\n", "\r"))
+
+
+def test_a_huge_file_is_refused_unparsed():
+    with pytest.raises(InputError, match="larger than"):
+        parse(b" " * 5_000_000)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "        if (amount > 0) {\n",
+        "        report(amount, \n",
+        "        int sum = amount +\n",
+        "<<<<<<< HEAD\n        one();\n||||||| base\n=======\n        two();\n>>>>>>> topic\n",
+    ],
+    ids=["open block", "open call", "dangling operator", "conflict"],
+)
+def test_half_typed_code_keeps_every_method(damage):
+    found = parse(cart().replace("        return addResult;\n", damage + "        return addResult;\n"))
+    assert [unit.simple_name for unit in found.units] == ["add", "total", "clear"]
+    assert found.partial
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.integers(0, len(EVERY_KIND)), st.integers(0, 40), st.text('{}()<>;"/*@.,\n', max_size=3))
+def test_any_damage_is_survived(at, length, inserted):
+    source = EVERY_KIND[:at] + inserted + EVERY_KIND[at + length :]
+    found = parse(source)
+    assert all(1 <= unit.start_line <= unit.end_line <= found.lines + 1 for unit in found.units)
+    assert all(metrics.dit >= 1 for _, metrics in class_metrics({"A": class_facts(source.encode(), "utf-8")}))
+
+
+@pytest.mark.parametrize(
+    ("members", "silenced"),
+    [
+        ("// bugcast: ignore\nvoid a() { }\nvoid b() { }", ["a"]),
+        ("/** Doc.\n * bugcast: ignore, it is a table */\n@Override void a() { }\nvoid b() { }", ["a"]),
+        ("void a() { // bugcast: ignore\n }\nvoid b() { }", ["a"]),
+        ("void a() { } // bugcast: ignore\nvoid b() { }", ["a"]),
+        ("void a() { }\n// bugcast: ignore\nvoid b() { }", ["b"]),
+        ('void a() { log("// bugcast: ignore"); }', []),
+        ("// never write bugcast: ignore here\nvoid a() { }", []),
+    ],
+)
+def test_a_comment_silences_one_method(members, silenced):
+    assert [unit.simple_name for unit in parse(f"class A {{\n{members}\n}}").units if unit.silenced] == silenced
+
+
+@pytest.mark.parametrize(
+    ("source", "generated"),
+    [
+        ('@javax.annotation.Generated("tool") class A { }', True),
+        ("// Generated by the protocol buffer compiler.  DO NOT EDIT!\npackage p;\nclass A { }", True),
+        ("package p;\n/** Reads generated files; do not edit them. */\nclass A { }", False),
+        ("class A { @Generated void f() { } }", False),
+    ],
+)
+def test_generated_code_is_told_by_its_text(source, generated):
+    assert parse(source).generated is generated

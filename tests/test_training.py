@@ -1,0 +1,129 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bugcast.cache import Cache
+from bugcast.model.file import load_model
+from bugcast.scoring.feature_names import ALL
+from bugcast.scoring.features import matrix
+from bugcast.work import Work
+from bugcast_training.corpus import local_project
+from bugcast_training.effort import effort_curve
+from bugcast_training.mining import mine, project_rule, snapshot_at
+from repos import CART, MAIN, Repo, cart, java, method
+
+FINDER = load_model().graphs["fix"]
+
+
+def features_at(repo, commit):
+    project = local_project(repo.path)
+    with Cache.of(project.repository) as cache:
+        snapshot = snapshot_at(project, commit.encode(), project_rule(project, FINDER), cache, Work())
+    return matrix(snapshot.columns, ALL)
+
+
+def test_no_feature_sees_the_future(shop):
+    shop.git("switch", "-c", "slow")
+    shop.commit("fix: begun before the date, merged after it", {CART: cart(add=1, total=4)})
+    shop.git("switch", "trunk")
+    date = shop.commit("fix: wrong clearing", {CART: cart(total=4, clear=1)}, days=5, author="dev-b")
+    before = features_at(shop, date)
+
+    shop.merge("slow")
+    shop.commit("fix: a clock that was wrong", {CART: cart(add=2, total=5, clear=1)}, days=-300)
+    shop.commit(
+        "Move, and call", {CART: None, "Cart.java": cart(), "User.java": "class U { Cart c; int n = c.add(1); }"}
+    )
+    files = {
+        ".mailmap": "dev-a <dev-a@example.invalid> <dev-b@example.invalid>\n",
+        ".git-blame-ignore-revs": date,
+        ".gitattributes": "Part1.java linguist-generated\n",
+    }
+    today = shop.commit("Tell git more", files, days=700)
+    assert not np.array_equal(features_at(shop, today), before)
+    np.testing.assert_array_equal(features_at(shop, date), before)
+    np.testing.assert_array_equal(features_at(shop.clone(shop.path.with_name("uncached")), date), before)
+
+
+def test_labels_are_the_fixes_of_the_next_year_traced_back(repo):
+    repo.commit("Start", {CART: cart()})
+    repo.commit("fix: already known", {CART: cart(clear=1)}, days=200)
+    moved = MAIN + "Basket.java"
+    repo.commit("refactor: move", {CART: None, moved: "// moved\n" + cart(clear=1)}, days=10)
+    repo.commit("feat: rewrite a line", {moved: cart(total=7, clear=1)})
+    repo.commit("fix: one method", {moved: cart(total=8, clear=1)})
+    repo.commit("fix: two methods", {moved: cart(add=1, total=9, clear=1)})
+    guarded = java("Cart", method("add", 1, "        check();\n"), method("total", 9), method("clear", 1))
+    repo.commit("fix: only inserts", {moved: guarded})
+    repo.commit("fix: too late", {moved: guarded.replace("amount + 1", "amount + 2")}, days=355)
+    (table,) = mine(local_project(repo.path), FINDER, 5, Work())
+    assert table.date == "2020-07-20"
+    assert table.fixes.tolist() == [1.5, 1.5, 0, 0]  # add, total, clear, and the code in none
+    assert table.column("fixes").tolist() == [0, 0, 1, 0]
+
+
+def test_an_effort_curve_reads_ties_at_an_even_pace():
+    spent, found = effort_curve(np.array([1, 2, 1]), np.array([4, 2, 4]), np.array([0, 1, 3]))
+    assert (spent.tolist(), found.tolist()) == ([0, 0.2, 1], [0, 0.25, 1])
+
+
+def planted(path, seed):
+    """Methods that take a lock get the fixes, and nothing else tells them apart."""
+    repo, chance, versions = Repo(path), random.Random(seed), [0] * 60
+
+    def text():
+        locks = ["synchronized" * (n % 6 == 0) for n in range(60)]
+        return {CART: java("Cart", *(locks[n] + method(f"m{n}", versions[n]) for n in range(60)))}
+
+    repo.commit("Start", text())
+    for number in range(70):
+        versions[chance.randrange(10) * 6] += 1
+        repo.commit(f"SHOP-{number} Fix a deadlock", text(), days=16)
+    return repo
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    repos = [planted(folder / f"r{seed}", seed) for seed in range(2)]
+    entry = '[[repository]]\nname = "us/{0.path.name}"\nurl = "{0.path}"\ncommit = "{1}"\n'
+    (folder / "corpus.toml").write_text("".join(entry.format(repo, repo.git("rev-parse", "HEAD")) for repo in repos))
+    return folder
+
+
+def test_a_trained_model_learns_a_planted_signal_is_repeatable_and_ranks(corpus, bugcast, rank, tmp_path):
+    arguments = "train", "--corpus", corpus / "corpus.toml", "--clones", tmp_path / "clones", "--out"
+    result = bugcast(*arguments, tmp_path / "a")
+    assert result.code == 0, result.err
+    scores = load_model(tmp_path / "a").manifest.scores["risk"]
+    assert scores["risk_without_history"]["in_20%"] > 0.9 > 0.3 > scores["longest first"]["in_20%"]
+    bugcast(*arguments, tmp_path / "b")
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/A.java").write_text(java("A", method("a"), "synchronized" + method("b"), method("c")))
+    assert rank(tmp_path / "new", "--model", tmp_path / "a")["items"][0]["name"] == "A.b(int)"
+
+
+def test_too_little_history_is_refused_and_the_old_file_stays(shop, bugcast, tmp_path):
+    (tmp_path / "old").write_text("old")
+    assert "no fix to learn from" in bugcast("train", shop.path, "--out", tmp_path / "old").refusal
+    assert (tmp_path / "old").read_text() == "old"
+
+
+def test_the_fix_finder_learns_its_list_and_is_at_chance_on_a_shuffled_one(repo):
+    from bugcast_training.fix_finder import Labelled, left_out_scores
+
+    repo.commit("Start", {CART: cart()})
+    repo.commit("Edit", {CART: cart(total=1)})
+    template, chance = repo.history().commits[-1], np.random.default_rng(0)
+    projects = []
+    for name in "abcd":
+        is_fix = chance.random(200) < 0.4
+        messages = [f"AB-{n} {'mend' if fix else 'extend'} the cart" for n, fix in enumerate(is_fix)]
+        commits = [template.__replace__(message=message) for message in messages]
+        projects.append(Labelled(name, commits, is_fix, np.ones(200, bool)))
+    assert {scores["f1"] for scores in left_out_scores(projects).values()} == {1}
+    shuffled = [replace(project, is_fix=chance.permutation(project.is_fix)) for project in projects]
+    assert np.mean([scores["auc"] for scores in left_out_scores(shuffled).values()]) == pytest.approx(0.5, abs=0.08)
