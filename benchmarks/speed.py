@@ -27,7 +27,9 @@ def benchmark(clone: Path) -> None:
         git("checkout", "--detach", last)
 
     last = git("log", "-1", "--first-parent", "--format=%H", "--", "*.java")
-    busy = max(git("diff", "--name-only", "--diff-filter=M", last + "~50", last, "--", "*.java").split("\n"), key=is_main)
+    busy = max(
+        git("diff", "--name-only", "--diff-filter=M", last + "~50", last, "--", "*.java").split("\n"), key=is_main
+    )
     peer = measure(GIT_LOG, clone)
     print(f"  {'git log':44}{peer.seconds:6.2f} s          {peer.megabytes:5.0f} MB", flush=True)
     for label, before, arguments in (
@@ -41,7 +43,10 @@ def benchmark(clone: Path) -> None:
     ):
         cost = measure([*BUGCAST, *arguments], clone, before)
         name = f"{' '.join(word for word in arguments if word != busy)}, {label}"
-        print(f"  {name:44}{cost.seconds:6.2f} s  {cost.seconds / peer.seconds:5.2f}x  {cost.megabytes:5.0f} MB", flush=True)
+        print(
+            f"  {name:44}{cost.seconds:6.2f} s  {cost.seconds / peer.seconds:5.2f}x  {cost.megabytes:5.0f} MB",
+            flush=True,
+        )
 
 
 def is_main(path: str) -> bool:
