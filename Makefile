@@ -28,5 +28,5 @@ lint: .venv-dev/installed
 
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
-	.venv-dev/bin/pip install --quiet --disable-pip-version-check --editable ".[train,dev]"
+	.venv-dev/bin/pip install --quiet --disable-pip-version-check --editable ".[studies,dev]"
 	@touch $@

@@ -17,6 +17,7 @@ _COMMANDS = {
     "metrics": ("bugcast.commands.metrics", "Export the metrics of each class or method."),
     "status": ("bugcast.commands.status", "Show what bugcast sees in this repository."),
     "train": ("bugcast_training.train_command", "Train a model on the history of repositories."),
+    "study": ("bugcast_training.studies.command", "Reproduce the CNN-MLP and DNN-17 papers."),
 }
 _BAD_INPUT, _OUR_BUG, _INTERRUPTED, _CLOSED_PIPE = 2, 3, 130, 141
 

@@ -122,7 +122,7 @@ def test_a_team_overrides_the_finder(repo, rule, expected):
 @pytest.mark.parametrize(
     "export",
     [
-        'Summary,Issue key,Issue id,Issue Type\n"Crash, on\nsave",AA-1,100,Bug\nWish,AA-2,101,Story\nLeak,AA-3,102,Bug\n',
+        'Summary,Issue key,Issue id,Issue Type\n"A, on\nsave",AA-1,100,Bug\nWish,AA-2,101,Story\nLeak,AA-3,102,Bug\n',
         "\ufeffsep=;\r\nKEY;Type\r\naa-1;bug\r\n\r\n;\r\nAA-2;Task\r\nAA-3;Defect\r\n",
         "Our bugs\n\nSummary\tIssue Key \nx\t AA-1\ny\tAA-3\n",
         "AA-1\n\nAA-3",
@@ -140,7 +140,7 @@ def test_tracker_exports_as_people_save_them(tmp_path, export):
         (b"Summary,Status\nx,Done\n", "no column"),
         (b"", "no column"),
         (b"Key,Type\nAA-1,Story\n", "type Bug"),
-        (b"Key\nAA-1\nwhat\n", "row 3"),
+        (b"Key\nAA-1\nwhat\n", "line 3"),
         ("Key\nAA-1\n".encode("utf-16"), "UTF-8"),
     ],
 )

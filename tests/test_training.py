@@ -10,7 +10,7 @@ from bugcast.scoring.feature_names import ALL
 from bugcast.scoring.features import matrix
 from bugcast.work import Work
 from bugcast_training.corpus import local_project
-from bugcast_training.effort import effort_curve
+from bugcast_training.curves import effort_curve
 from bugcast_training.mining import mine, project_rule, snapshot_at
 from repos import CART, MAIN, Repo, cart, java, method
 

@@ -12,6 +12,7 @@ from bugcast.work import Work
 from bugcast.workspace import Workspace
 
 PATH = click.Path(path_type=Path, readable=False)
+FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
 
 model_option = click.option("--model", type=PATH, metavar="FILE", help="A model file instead of the shipped one.")
 

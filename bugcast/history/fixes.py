@@ -80,7 +80,7 @@ class LearnedFixes:
         cache.put("fix", made)
         known |= made
         odds: Floats = np.frombuffer(b"".join(known[key] for key in keys))
-        return 1 / (1 + np.exp(-odds))
+        return np.asarray(1 / (1 + np.exp(-odds)), np.float64)
 
     def log_odds(self, commits: Sequence[Commit]) -> Floats:
         result = np.full(len(commits), _NEVER)

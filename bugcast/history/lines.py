@@ -133,7 +133,7 @@ def _laid_out(old: list[Line], keys: list[int]) -> Iterator[Line]:
 
 def _joined(line: Line, others: Sequence[Line]) -> Line:
     """The line, with the past of the others too. Its own writer stays the newest."""
-    if extra := others and sorted({mark for other in others for mark in marks(other)}.difference(marks(line))):
+    if others and (extra := sorted({mark for other in others for mark in marks(other)}.difference(marks(line)))):
         written_by = writer(line)
         for mark in extra:
             line = (line[0], mark, line)

@@ -6,7 +6,13 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-OPERATORS = frozenset({b"Add", b"Gather", b"Identity", b"ReduceSum", b"TreeEnsembleRegressor"})
+OPERATORS = frozenset(
+    name.encode()
+    for name in (
+        *("Add", "Sub", "Mul", "Div", "Log", "Relu", "Sigmoid", "Tanh", "ReduceSum", "ReduceMax"),
+        *("Gather", "Concat", "Flatten", "Transpose", "MatMul", "Conv", "TreeEnsembleRegressor"),
+    )
+)
 
 # Field numbers from onnx.proto.
 _MODEL_GRAPH, _MODEL_TRAINING, _MODEL_FUNCTIONS = 7, 20, 25

@@ -22,11 +22,13 @@ def write_json(items: Iterable[Mapping[str, Any]], gaps: Gaps, **more: Any) -> N
 
 def write_csv(columns: Sequence[str], items: Iterable[Mapping[str, Any]], gaps: Gaps) -> None:
     """A skipped file gets a row with only its path and a note."""
-    writer = csv.writer(sys.stdout, lineterminator="\r\n")
-    writer.writerow([*columns, "note"])
-    writer.writerows([*(_cell(item[name]) for name in columns), gaps.note_on(item["path"])] for item in items)
-    blanks = [""] * (len(columns) - 1)
-    writer.writerows([_cell(path), *blanks, f"skipped: {why}"] for path, why in gaps.skipped.items())
+    write_rows([[*columns, "note"]])
+    write_rows([*(item[name] for name in columns), gaps.note_on(item["path"])] for item in items)
+    write_rows([path, *[""] * (len(columns) - 1), f"skipped: {why}"] for path, why in gaps.skipped.items())
+
+
+def write_rows(rows: Iterable[Iterable[Any]]) -> None:
+    csv.writer(sys.stdout).writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: Any) -> Any:

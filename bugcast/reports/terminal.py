@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 BAND_STYLES = {"high": "bold red", "medium": "yellow", "low": "green"}
 
 _QUIET_SECONDS = 1.0
+_REMINDER_SECONDS = 15.0
 _PIPE_WIDTH = 200
 
 
@@ -45,15 +46,16 @@ def print_warnings(screen: "Console", warnings: Iterable[str]) -> None:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """On stderr, once the work has taken a second: bars in a terminal, and a line for each step elsewhere."""
+    """On stderr, once the work has taken a second: bars in a terminal, and a line now and then elsewhere."""
     started = time.monotonic()
     if not sys.stderr.isatty():
-        told = set()
+        told: dict[str, float] = {}
 
         def tell(label: str, done: int, total: int) -> None:
-            if done < total and label not in told and time.monotonic() - started > _QUIET_SECONDS:
-                told.add(label)
-                print(f"{printable(label)} ({total:,})...", file=sys.stderr, flush=True)
+            now = time.monotonic()
+            if done < total and now > told.get(label, started + _QUIET_SECONDS):
+                told[label] = now + _REMINDER_SECONDS
+                print(f"{printable(label)}: {done:,} of {total:,}", file=sys.stderr, flush=True)
 
         yield tell
         return

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast_training.curves import effort_curve
 from bugcast_training.mining import Table
 
 BUDGETS = (0.05, 0.20)
@@ -20,13 +21,6 @@ BASELINES: dict[str, Ranker] = {
     "recent changes per line": lambda table: table.column("churn_365"),
     "recent fixes per line": lambda table: table.column("fixing_365"),
 }
-
-
-def effort_curve(priority: NDArray[Any], cost: NDArray[Any], gain: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The shares of cost spent and of gain found, highest priority first. Ties are read at an even pace."""
-    _, group = np.unique(-priority, return_inverse=True)
-    spent, found = (np.concatenate([[0], np.cumsum(np.bincount(group, values))]) for values in (cost, gain))
-    return spent / spent[-1], found / max(found[-1], 1e-12)
 
 
 def caught(table: Table, priority: NDArray[Any]) -> list[float]:

@@ -6,14 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import lightgbm
 import msgspec
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from onnxmltools.convert import convert_lightgbm
-from onnxmltools.convert.common.data_types import FloatTensorType
 
 from bugcast.model.file import load_model
 from bugcast.model.graph import Floats, Graph
@@ -29,7 +26,7 @@ class GraphBuilder:
     """A graph from `features` [rows, columns] and perhaps `tokens` [rows, length] to one number for each row."""
 
     def __init__(self, columns: int) -> None:
-        self._columns = columns
+        self.columns = columns
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -41,27 +38,8 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(operator, inputs, [f"value_{len(self._nodes)}"], **attributes))
         return str(self._nodes[-1].output[0])
 
-    def trees(self, booster: lightgbm.Booster) -> str:
-        """The sum of the trees, before any link function."""
-        # Read as a plain regression, since the converter would otherwise append the link.
-        lines = booster.model_to_string().split("\n")
-        text = "\n".join("objective=regression" if line.startswith("objective=") else line for line in lines)
-        types = [("features", FloatTensorType([None, self._columns]))]
-        converted = convert_lightgbm(lightgbm.Booster(model_str=text), initial_types=types)
-        (node,) = (node for node in converted.graph.node if node.op_type == "TreeEnsembleRegressor")
-        attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
-        del attributes["nodes_hitrates"]
-        # LightGBM splits at doubles and ONNX at floats. Rounding up would send a value to the wrong side.
-        exact = [threshold for tree in booster.dump_model()["tree_info"] for threshold in _thresholds(tree)]
-        lowered = {float(np.float32(value)) for value in exact if float(np.float32(value)) > value}
-        attributes["nodes_values"] = [
-            float(np.nextafter(np.float32(value), np.float32(-np.inf))) if value in lowered else value
-            for value in attributes["nodes_values"]
-        ]
-        return self.apply("TreeEnsembleRegressor", "features", domain="ai.onnx.ml", **attributes)
-
     def finish(self, result: str) -> bytes:
-        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", self._columns])]
+        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", self.columns])]
         if any("tokens" in node.input for node in self._nodes):
             inputs.append(helper.make_tensor_value_info("tokens", TensorProto.INT32, ["rows", "length"]))
         output = helper.make_tensor_value_info(result, TensorProto.FLOAT, ["rows", 1])
@@ -70,13 +48,6 @@ class GraphBuilder:
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="bugcast")
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
-
-
-def _thresholds(tree: dict[str, Any]) -> list[float]:
-    nodes = [tree["tree_structure"]]
-    for node in nodes:
-        nodes += [node[side] for side in ("left_child", "right_child") if side in node]
-    return [node["threshold"] for node in nodes if "threshold" in node]
 
 
 def check_parity(exported: Floats, fitted: NDArray[Any]) -> float:

@@ -32,6 +32,7 @@ from bugcast.settings import read_text
 from bugcast.work import Work
 from bugcast_training.corpus import Project
 from bugcast_training.export import GraphBuilder, check_parity
+from bugcast_training.tree_export import add_trees
 
 _TREES = {"objective": "binary", "num_leaves": 8, "learning_rate": 0.04, "min_data_in_leaf": 40, "verbose": -1}
 _TREES |= {"feature_fraction": 0.6, "seed": 0, "deterministic": True, "force_row_wise": True}
@@ -93,7 +94,7 @@ def fit_fix_finder(projects: Sequence[Labelled]) -> Graph:
     weights = builder.constant(np.concatenate([[0, 0], linear.coef_[0]]).astype(np.float32))
     by_words = builder.apply("ReduceSum", builder.apply("Gather", weights, "tokens"), builder.constant(np.array([1])))
     by_words = builder.apply("Add", by_words, builder.constant(linear.intercept_.astype(np.float32)))
-    data = builder.finish(builder.apply("Add", by_words, builder.trees(trees)))
+    data = builder.finish(builder.apply("Add", by_words, add_trees(builder, trees)))
     odds = np.array(list(map(with_habits, (commit.message for commit in commits), unseen + by_shape)))
     threshold = max(
         np.arange(-2, 2, 0.1).round(1),

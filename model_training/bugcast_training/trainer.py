@@ -1,6 +1,7 @@
 """From repositories to one model file."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,18 +20,26 @@ from bugcast_training.trees import fit_trees
 _LEAST_LISTS = 4  # one to leave out, and the rest to choose a threshold among
 
 
-def train(
-    projects: Sequence[Project], out: Path, fix_lists: Path | None, dates: int, folds: int, work: Work
-) -> Manifest:
-    finder, finder_data, finder_scores = _finder(projects, fix_lists, work)
+@dataclass(frozen=True)
+class Recipe:
+    fix_lists: Path | None
+    dates: int
+    folds: int
+    network: str | None  # None for trees
+    epochs: int
+
+
+def train(projects: Sequence[Project], out: Path, recipe: Recipe, work: Work) -> Manifest:
+    fit, device = _learner(recipe, work)
+    finder, finder_data, finder_scores = _finder(projects, recipe.fix_lists, work)
     mined = [project for project in projects if project.risk]
     tables: list[Table] = []
     for done, project in enumerate(mined):
         work.progress("Mining repositories", done, len(mined))
-        tables += mine(project, finder, dates, work)
+        tables += mine(project, finder, recipe.dates, work, with_tokens=recipe.network == "cnn-mlp")
     work.progress("Mining repositories", len(mined), len(mined))
     work.progress("Training", 0, 1)
-    graphs = risk_model.fit_graphs(tables, fit_trees) | {FIX: finder}
+    graphs = risk_model.fit_graphs(tables, fit) | {FIX: finder}
     work.progress("Training", 1, 1)
     repositories = [
         {
@@ -46,18 +55,30 @@ def train(
         graphs={name: graph.info for name, graph in graphs.items()},
         levels=risk_model.fit_levels(tables, graphs[RISK_WITHOUT_HISTORY]),
         training={
+            "learner": recipe.network or "trees",
+            "device": device,
             "repositories": repositories,
             "rows": sum(len(table.loc) for table in tables),
             "fixes": round(sum(float(table.fixes.sum()) for table in tables)),
             "fix_finder": finder_data,
         },
         scores={
-            "risk": risk_model.left_out_scores(tables, fit_trees, folds, work.progress),
+            "risk": risk_model.left_out_scores(tables, fit, recipe.folds, work.progress),
             "fix_finder": finder_scores,
         },
     )
     write_model(out, manifest, graphs)
     return manifest
+
+
+def _learner(recipe: Recipe, work: Work) -> tuple[risk_model.Fit, str]:
+    """What fits a risk graph, and the device that it will use."""
+    if not (network := recipe.network):
+        return fit_trees, "CPU"
+    from bugcast_training.networks.backend import device  # Keras takes seconds to load
+    from bugcast_training.networks.rate import fit_network
+
+    return lambda examples, names: fit_network(network, recipe.epochs, work.progress, examples, names).graph, device()
 
 
 def _finder(projects: Sequence[Project], fix_lists: Path | None, work: Work) -> tuple[Graph, Any, Any]:

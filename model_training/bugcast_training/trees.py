@@ -11,6 +11,7 @@ from bugcast.scoring import feature_names
 from bugcast.work import cores
 from bugcast_training.examples import Examples, columns
 from bugcast_training.export import GraphBuilder, check_parity
+from bugcast_training.tree_export import add_trees
 
 _ROUNDS = 300
 _SETTINGS = {
@@ -40,7 +41,7 @@ def fit_trees(examples: Examples, names: Sequence[str]) -> Graph:
     booster = lightgbm.train(_SETTINGS | settings | {"num_threads": cores()}, data, _ROUNDS)
     builder = GraphBuilder(len(names))
     info = GraphInfo("method", "log_relative_rate", list(names), feature_names.VERSION)
-    graph = Graph(info, builder.finish(builder.trees(booster)))
+    graph = Graph(info, builder.finish(add_trees(builder, booster)))
     sample = inputs[:: len(inputs) // 20_000 + 1]
     check_parity(graph.run(sample), np.asarray(booster.predict(sample, raw_score=True)))
     return graph

@@ -1,0 +1,1 @@
+"""Keras networks, written once for the studies and for `bugcast train`."""

@@ -1,0 +1,1 @@
+"""Reproducing the CNN-MLP and DNN-17 papers."""
