@@ -127,3 +127,23 @@ def test_the_fix_finder_learns_its_list_and_is_at_chance_on_a_shuffled_one(repo)
     assert {scores["f1"] for scores in left_out_scores(projects).values()} == {1}
     shuffled = [replace(project, is_fix=chance.permutation(project.is_fix)) for project in projects]
     assert np.mean([scores["auc"] for scores in left_out_scores(shuffled).values()]) == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize("network", ["cnn-mlp", "dnn-17"])
+def test_a_network_trained_as_a_rate_serves_in_rank(corpus, bugcast, rank, tmp_path, network):
+    # The trainer itself refuses an export that differs from Keras by more than 1e-4.
+    options = "--network", network, "--epochs", 8, "--folds", 0, "--out", tmp_path / "m"
+    result = bugcast("train", corpus / "r0", corpus / "r1", *options)
+    assert "Device: " in result.out, result.err
+    assert load_model(tmp_path / "m").needs_tokens == (network == "cnn-mlp")
+    items = rank(corpus / "r0", "--model", tmp_path / "m")["items"]
+    assert {item["name"] for item in items[:10]} == {f"Cart.m{n}(int)" for n in range(0, 60, 6)}
+    assert sum(item["risk"] for item in items) == pytest.approx(365 / 16, rel=0.3)
+    assert items[0]["reasons"]
+
+
+def test_an_export_that_differs_is_refused():
+    from bugcast_training.export import check_parity
+
+    with pytest.raises(AssertionError, match="differs"):
+        check_parity(np.array([1.0, 2.0]), np.array([1.0, 2.0002]))

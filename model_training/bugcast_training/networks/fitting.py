@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,10 @@ class Schedule:
 
 
 def fresh_start(seed: int) -> None:
-    keras.backend.clear_session(free_memory=False)
+    """Also frees the last model, whose compiled steps would otherwise fill a GPU over hundreds of fits."""
+    keras.backend.clear_session()
+    if keras.backend.backend() == "jax":
+        import_module("jax").clear_caches()
     keras.utils.set_random_seed(seed)
 
 

@@ -27,15 +27,11 @@ from bugcast_training.studies.code_views import EDGE_KINDS, graph_of, subtrees_o
 from bugcast_training.studies.samples import Array
 from bugcast_training.studies.trial import Learner, Predictor, Trial
 
-# How much of a file each model reads.
-_TOKENS, _TOKENS_FOR_ATTENTION, _WORD_PIECES, _STATEMENTS, _STATEMENT_NODES, _GRAPH_NODES = (
-    2048,
-    512,
-    512,
-    512,
-    16,
-    2048,
-)
+# How much of a file each model reads. The recurrent ones are slow.
+_TOKENS = _GRAPH_NODES = 2048
+_DBN_TOKENS = 512
+_STEPS = 256  # tokens, word pieces or statements
+_STATEMENT_NODES = 16
 _BATCH = 32
 _VALIDATION = 0.2
 _LEAST_TO_VALIDATE = 10  # rows of the rarer class
@@ -100,19 +96,19 @@ def _cnn(trial: Trial) -> Predictor:
 
 
 def _lstm(trial: Trial) -> Predictor:
-    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _TOKENS_FOR_ATTENTION)
+    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _STEPS)
     return _network(trial, code_baselines.lstm, {"tokens": ids})
 
 
 def _sdp_bb(trial: Trial) -> Predictor:
-    texts = [" ".join(tokens_of(source)[:_WORD_PIECES]) for source in _sources(trial)]
+    texts = [" ".join(tokens_of(source)[:_STEPS]) for source in _sources(trial)]
     with Cache(trial.store and trial.store / "vectors") as store:
-        vectors = encode(trial.options.encoder, texts, _WORD_PIECES, store)
+        vectors = encode(trial.options.encoder, texts, _STEPS, store)
     return _network(trial, partial(code_baselines.sdp_bb, vectors[0].shape[1]), {"vectors": vectors})
 
 
 def _dp_hnn(trial: Trial) -> Predictor:
-    files = [subtrees_of(source, _STATEMENT_NODES)[:_STATEMENTS] or [([""], [1])] for source in _sources(trial)]
+    files = [subtrees_of(source, _STATEMENT_NODES)[:_STEPS] or [([""], [1])] for source in _sources(trial)]
     ids = vocabulary_ids(vocabulary_of([labels for file in files[: len(trial.train)] for labels, _ in file]))
 
     def table(rows: list[list[int]]) -> Array:
@@ -145,8 +141,8 @@ def _classical(trial: Trial, estimator: Any, rows: Array) -> Predictor:
 
 def _dbn(trial: Trial) -> Predictor:
     """Ten RBMs of 100, each trained on the one below, under a logistic classifier."""
-    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _TOKENS_FOR_ATTENTION)
-    rows = np.array([np.pad(each, (0, _TOKENS_FOR_ATTENTION - len(each))) for each in ids], np.float64)
+    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _DBN_TOKENS)
+    rows = np.array([np.pad(each, (0, _DBN_TOKENS - len(each))) for each in ids], np.float64)
     stack = []
     for layer in range(10):
         # Without the rescaling, each layer's output varies less than the last's, and the tenth's not at all.

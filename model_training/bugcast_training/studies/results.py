@@ -73,7 +73,7 @@ def evaluate(experiments: Sequence[Experiment], outcomes: Mapping[bytes, Outcome
 
 
 def means(results: Sequence[Result]) -> list[dict[str, Any]]:
-    """For each model and protocol, the mean over data sets, and Wilcoxon's test of its AUC against the first model's."""
+    """For each model and protocol, the mean over data sets, and Wilcoxon's test of its AUC against the first's."""
     by_model: dict[tuple[str, str], list[Result]] = {}
     for result in results:
         by_model.setdefault((result.experiment.protocol, result.model), []).append(result)

@@ -1,0 +1,81 @@
+"""What every model of both papers must do."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from bugcast_training.networks.structures import STRUCTURES
+from bugcast_training.studies.names import CODE_MODELS, TABLE_MODELS
+from bugcast_training.studies.runner import learners
+from bugcast_training.studies.trial import Options, Trial
+from planted import planted
+
+TRAIN, TEST = planted(96, 0), planted(192, 1)
+SLOW_LEARNERS = {"dnn-14": 150, "qiao": 150, "cbil": 60}
+
+
+def chances(model, train, test, store=None, seed=0, **options):
+    trial = Trial(train, test.unlabelled(), seed, Options(SLOW_LEARNERS.get(model, 15), **options), store)
+    with warnings.catch_warnings(action="ignore"):
+        return learners()[model](trial).chances()
+
+
+def shuffled(samples, seed):
+    return replace(samples, faulty=np.random.default_rng(seed).permutation(samples.faulty))
+
+
+def test_the_names_offered_are_the_models_there_are():
+    assert set(learners()) == {*CODE_MODELS, *TABLE_MODELS}
+    assert (len(TABLE_MODELS), len(set(STRUCTURES.values()))) == (30, 17)
+
+
+@pytest.mark.parametrize("model", [*CODE_MODELS, *TABLE_MODELS])
+def test_learns_a_planted_signal_and_nothing_from_shuffled_labels(model, tmp_path):
+    found = chances(model, TRAIN, TEST, tmp_path)
+    assert found.shape == (len(TEST),)
+    assert ((found >= 0) & (found <= 1)).all()
+    assert roc_auc_score(TEST.faulty, found) > 0.9
+    blind = shuffled(TEST, 2)
+    assert roc_auc_score(blind.faulty, chances(model, shuffled(TRAIN, 3), blind, tmp_path)) == pytest.approx(
+        0.5, abs=0.13
+    )
+
+
+@pytest.mark.parametrize("model", ["cnn-mlp", "lstm", "dp-hnn", "acgdp", "dnn-17"])
+def test_a_prediction_depends_on_the_seed_and_not_on_the_other_test_rows(model):
+    long = b"class L { void f(int n) {" + b"novel(n);" * 70 + b"} }"
+    few = TEST.take(np.arange(8))
+    other = replace(few, sources=[*few.sources[:7], long], metrics=np.vstack([few.metrics[:7], np.full(20, 900.0)]))
+    first = chances(model, TRAIN, few)
+    np.testing.assert_allclose(chances(model, TRAIN, other)[:7], first[:7], atol=1e-5)
+    assert not np.array_equal(chances(model, TRAIN, few, seed=1), first)
+
+
+def test_early_stopping_still_learns():
+    assert roc_auc_score(TEST.faulty, chances("cnn-mlp", TRAIN, TEST, early_stopping=True)) > 0.9
+
+
+def test_the_three_orderings():
+    from bugcast_training.networks.layers import Orderings
+
+    image = np.array(Orderings(5)(np.arange(5.0)[None]))
+    assert image[0, :, :, 0].tolist() == [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0], [0, 1, 4, 3, 2]]
+
+
+def test_a_file_as_a_graph_and_as_subtrees():
+    from bugcast_training.studies.code_views import graph_of, subtrees_of
+
+    source = b"class A { void f(long n) { g(n); if (n > 0) h(); } void g() { } }"
+    nodes = graph_of(source)
+    labels = [node.label for node in nodes]
+    assert labels[:8] == ["A", "f", "n", "long", "expression_statement", "g", "if", "binary_expression"]
+    assert (nodes[5].parent, nodes[5].variable, nodes[5].callee) == (4, 2, len(nodes) - 1)
+    assert (nodes[6].before, nodes[7].variable) == (4, 5)
+    assert subtrees_of(source, 16)[1:4] == [
+        (["f", "n", "long"], [3, 2, 1]),
+        (["expression_statement", "g"], [2, 1]),
+        (["if", "binary_expression"], [2, 1]),
+    ]
