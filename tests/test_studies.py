@@ -54,9 +54,11 @@ def table_from(tmp_path, text, **options):
 @pytest.mark.parametrize(
     "text",
     [
-        '"Hash","LongName","Parent","CC","LOC","Number of Bugs"\n"1e5","a.B.f(I)V","a.B","0.5","10","2"\n"22","g","a","1.25","3","0"\n',
+        '"Hash","LongName","Parent","CC","LOC","Number of Bugs"\n'
+        '"1e5","a.B.f(I)V","a.B","0.5","10","2"\n"22","g","a","1.25","3","0"\n',
         "\ufeffLONGNAME;cc;Loc;number of bugs\r\na.B.f(I)V;0,5;10;2\r\n;;;\r\n\r\ng;1,25;3;0\r\n",
-        "My data\n\n,Class,Method,CC,LOC,FLAG,DEFECTIVE,\n0,a.B,a.B.f(I)V,.5,10,NORMAL,TRUE,\n1,a,g,1.25,3,SETTER,false,\n",
+        "My data\n\n,Class,Method,CC,LOC,FLAG,DEFECTIVE,\n"
+        "0,a.B,a.B.f(I)V,.5,10,NORMAL,TRUE,\n1,a,g,1.25,3,SETTER,false,\n",
         "name\tversion\tname\tbug\tcc\tloc\nant\t1.6\ta.B.f(I)V\t1\t0.5\t1e1\nant\t1.6\tg\t0\t1.25\t3.0\n",
     ],
     ids=["bughunter", "spreadsheet", "elff", "promise"],
@@ -183,10 +185,11 @@ def test_a_bad_study_gets_one_line(releases, bugcast, tmp_path, options, cause):
 
 
 def test_a_table_of_methods_before_and_after_each_fix(repo, bugcast):
-    start = repo.commit("Start", {CART: cart()})
+    repo.commit("Start", {CART: cart()})
     grown = java("Cart", method("add", extra="        check();\n"), method("total"), method("clear"))
+    repo.commit("fix: the metrics stay the same, so the rows cancel", {CART: cart(total=1)})
+    start = repo.commit("refactor: back", {CART: cart()})
     fix = repo.commit("fix: check first", {CART: grown})
-    repo.commit("fix: the metrics stay the same, so the rows cancel", {CART: grown.replace("amount + 0", "amount + 1")})
     repo.commit("feat: not a fix", {CART: cart()})
     rows = list(csv.DictReader(io.StringIO(bugcast("study", "table", repo.path).out)))
     assert [(row["Hash"], row["loc"], row["Number of Bugs"]) for row in rows] == [(start, "7", "1"), (fix, "8", "0")]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +69,7 @@ def mine(project: Project, finder: Graph, dates: int, work: Work, with_tokens: b
             if kept.any():
                 yield Table(
                     project.name,
-                    datetime.fromtimestamp(commit.time, UTC).date().isoformat(),
+                    commit.day,
                     matrix(snapshot.columns, ALL)[kept],
                     [unit.tokens if unit else "" for unit, keep in zip(rows.units, kept, strict=True) if keep],
                     rows.loc[kept],

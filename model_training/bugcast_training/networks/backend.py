@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-__all__ = ["device", "full_precision", "keras"]
+__all__ = ["device", "full_precision", "keras", "on_gpu"]
 
 _FRAMEWORKS = ("tensorflow", "jax", "torch")
 
@@ -53,6 +53,10 @@ def _hushed() -> Iterator[None]:
 with _hushed():
     keras: Any = _load()
 logging.getLogger("tensorflow").setLevel(logging.ERROR)  # it takes each new model for a needless retracing
+
+
+def on_gpu() -> bool:
+    return bool(_gpu(keras.backend.backend()))
 
 
 def device() -> str:

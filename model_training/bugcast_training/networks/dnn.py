@@ -4,7 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from bugcast_training.networks.backend import keras
+from bugcast_training.networks import layers as own_layers
+from bugcast_training.networks.backend import keras, on_gpu
 from bugcast_training.networks.layers import LogScale, Orderings, ops
 from bugcast_training.networks.structures import Structure
 
@@ -22,10 +23,12 @@ def _stacked(columns: int, *stack: Any) -> Any:
 
 def dnn(structure: Structure, columns: int, scale_like: NDArray[Any] | None = None) -> Any:
     """With `scale_like`, the network takes raw features and scales them itself, as those rows suggest."""
+    # On images this small, a GPU's own convolutions are several times slower than a matrix product.
+    convolutions = own_layers if on_gpu() else layers
     shaping, convolution, pooling = {
-        "sequence": (layers.Reshape((columns, 1)), layers.Conv1D, layers.MaxPooling1D),
-        "plain image": (layers.Reshape((1, columns, 1)), layers.Conv2D, layers.MaxPooling2D),
-        "three orderings": (Orderings(columns), layers.Conv2D, layers.MaxPooling2D),
+        "sequence": (layers.Reshape((columns, 1)), convolutions.Conv1D, layers.MaxPooling1D),
+        "plain image": (layers.Reshape((1, columns, 1)), convolutions.Conv2D, layers.MaxPooling2D),
+        "three orderings": (Orderings(columns), convolutions.Conv2D, layers.MaxPooling2D),
     }[structure.layout]
     inner, outer = structure.activations
     return _stacked(

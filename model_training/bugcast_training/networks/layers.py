@@ -42,6 +42,27 @@ class Orderings(keras.layers.Layer):  # type: ignore[misc]
         return ops.take(rows, self.positions, axis=1)
 
 
+class _ByProduct:
+    """A convolution with "same" padding, as one matrix product of shifted copies of the input."""
+
+    def convolution_op(self, inputs: Tensor, kernel: Tensor) -> Tensor:
+        sizes, space = kernel.shape[:-2], inputs.shape[1:-1]
+        padded = ops.pad(inputs, [(0, 0), *(((size - 1) // 2, size // 2) for size in sizes), (0, 0)])
+        windows = (
+            [slice(at, at + length) for at, length in zip(shift, space, strict=True)] for shift in np.ndindex(*sizes)
+        )
+        patches = ops.concatenate([padded[:, *window] for window in windows], axis=-1)
+        return ops.matmul(patches, ops.reshape(kernel, (-1, kernel.shape[-1])))
+
+
+class Conv1D(_ByProduct, keras.layers.Conv1D):  # type: ignore[misc]
+    pass
+
+
+class Conv2D(_ByProduct, keras.layers.Conv2D):  # type: ignore[misc]
+    pass
+
+
 class AttentionPool(keras.layers.Layer):  # type: ignore[misc]
     """A weighted mean of the steps that are present."""
 
@@ -103,10 +124,11 @@ class GraphConvolution(keras.layers.Layer):  # type: ignore[misc]
         graphs, size, width = ops.shape(nodes)[0], ops.shape(nodes)[1], nodes.shape[-1]
         flat = ops.reshape(nodes, (-1, width))
         first = ops.arange(graphs, dtype="int32")[:, None] * size
-        messages = ops.zeros_like(flat)
+        own, messages = ops.arange(size, dtype="int32")[None], ops.zeros_like(flat)
         for kind in range(edges.shape[-1]):
             exists = ops.reshape(ops.cast(edges[..., kind] > 0, nodes.dtype), (-1, 1))
-            target = ops.reshape(first + ops.maximum(edges[..., kind] - 1, 0), (-1,))
+            # A missing edge points at its own node: pointing them all at one would make a GPU queue to add zeros.
+            target = ops.reshape(ops.where(edges[..., kind] > 0, first + edges[..., kind] - 1, first + own), (-1,))
             sums, counts = (ops.segment_sum(part, target, graphs * size) for part in (flat * exists, exists))
             messages += ops.take(flat, target, axis=0) * exists * self.kinds[kind, 0]
             messages += sums / ops.maximum(counts, 1) * self.kinds[kind, 1]

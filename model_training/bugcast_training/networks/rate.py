@@ -46,7 +46,9 @@ def fit_network(network: str, epochs: int, progress: Progress, examples: Example
         ids = vocabulary_ids(vocabulary)
         inputs["tokens"] = [token_ids([words], ids, _MOST_TOKENS)[0] for words in tokens]
         model = cnn_mlp(
-            Design(dropout=0.2, noise=0.2, l2=1e-5), word2vec(sentences, vocabulary, _SEED), features[training]
+            Design(dropout=0.2, noise=0.2, l2=1e-5),
+            word2vec(sentences, vocabulary, _SEED),
+            features[training],
         )
         info = GraphInfo(info.unit, info.output, info.features, info.feature_version, vocabulary, _MOST_TOKENS)
     else:

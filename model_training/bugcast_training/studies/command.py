@@ -59,7 +59,7 @@ def command() -> None:
     "--early-stopping", is_flag=True, help="Hold out a fifth of the training release, and keep the best epoch."
 )
 @click.option("--encoder", default=ENCODER, show_default=True, help="For sdp-bb: a name on Hugging Face, or a folder.")
-@_shared_options(CODE_MODELS, "cnn-mlp", epochs=30)
+@_shared_options(CODE_MODELS, "cnn-mlp", epochs=50)
 def promise(
     data: Path, sources: Path, pairs: tuple[str, ...], repeats: int, early_stopping: bool, encoder: str, **shared: Any
 ) -> None:
