@@ -16,6 +16,7 @@ _COMMANDS = {
     "explain": ("bugcast.commands.explain", "Say why a file or method has its risk."),
     "metrics": ("bugcast.commands.metrics", "Export the metrics of each class or method."),
     "status": ("bugcast.commands.status", "Show what bugcast sees in this repository."),
+    "server": ("bugcast_server.command", "Run the language server."),
     "train": ("bugcast_training.train_command", "Train a model on the history of repositories."),
     "study": ("bugcast_training.studies.command", "Reproduce the CNN-MLP and DNN-17 papers."),
 }
@@ -51,7 +52,8 @@ def run(arguments: list[str]) -> int:
     try:
         with _bugcast.make_context("bugcast", arguments) as context:
             _bugcast.invoke(context)
-        sys.stdout.flush()
+        if not sys.stdout.closed:  # as the language server leaves it
+            sys.stdout.flush()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:

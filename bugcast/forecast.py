@@ -11,12 +11,12 @@ import numpy as np
 from bugcast.cache import Cache
 from bugcast.history.fixes import fix_rule
 from bugcast.history.past import NO_PAST
-from bugcast.model.file import SHIPPED, load_model
+from bugcast.model.file import load_model, model_of
 from bugcast.model.manifest import FIX
 from bugcast.parsing import outlines
 from bugcast.scoring.reasons import MOST_REASONS, Explainer, Reason
 from bugcast.scoring.rows import JavaFile
-from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.scoring.scorer import Scores, calibrated
 from bugcast.snapshot import Snapshot, take_snapshot
 from bugcast.work import Work
 from bugcast.workspace import Workspace
@@ -47,7 +47,7 @@ class Item:
 class Forecast:
     def __init__(self, workspace: Workspace, model_path: Path | None, cache: Cache, work: Work) -> None:
         self.workspace, settings, repository = workspace, workspace.settings, workspace.repository
-        self.model = load_model(model_path or (workspace.root / settings.model if settings.model else SHIPPED))
+        self.model = load_model(model_path) if model_path else model_of(workspace.root, settings)
         self.rule = fix_rule(settings.fixes, workspace.root, self.model.graphs[FIX])
         with_tokens = self.model.needs_tokens
         if repository and (head := repository.commit()):
@@ -60,7 +60,7 @@ class Forecast:
             no_history = snapshot.no_history or "none of these files is committed yet"
             snapshot = Snapshot(files, snapshot.commit, self.sources.blobs, no_history=no_history)
         self.snapshot = snapshot
-        self.scorer = Scorer(snapshot, self.model, settings.bands)
+        self.scorer, self.base = calibrated(snapshot, self.model, settings.bands)
 
     def ranking(self, by: str) -> list[Item]:
         """Best first, without reasons."""
@@ -88,7 +88,7 @@ class Forecast:
             )
 
     def explained(self, items: list[Item], by: str, most: int = MOST_REASONS) -> list[Item]:
-        explain = self._explainer.of_files if by == "file" else self._explainer.of_units
+        explain = self.explainer.of_files if by == "file" else self.explainer.of_units
         result = list(items)
         for scores in {id(item.place.scores): item.place.scores for item in items}.values():
             mine = [position for position, item in enumerate(items) if item.place.scores is scores]
@@ -108,7 +108,7 @@ class Forecast:
             if not self.workspace.in_scope(path):
                 continue
             if path in committed and blob == self.snapshot.blobs[path]:
-                places[path] = Place(self.scorer.base, committed[path])
+                places[path] = Place(self.base, committed[path])
                 continue
             before = committed.get(path, self._moved_from(path))
             past = NO_PAST if before is None else self.snapshot.files[before].past
@@ -130,10 +130,10 @@ class Forecast:
         return numbers
 
     @cached_property
-    def _explainer(self) -> Explainer:
-        return Explainer(self.scorer)
+    def explainer(self) -> Explainer:
+        return Explainer(self.scorer, self.base)
 
     @property
     def mean_rate(self) -> float:
-        base = self.scorer.base
+        base = self.base
         return float(np.average(base.rate, weights=base.loc)) if base.loc.any() else 0.0

@@ -44,6 +44,7 @@ class Work:
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         if self._processes > 1 and len(batches) > 2:
             # Not fork: the parent may hold an open database and onnxruntime's threads.
+            os.environ["PYTHONSAFEPATH"] = "1"  # or a worker would import from the repository that it is run in
             context = multiprocessing.get_context("spawn")
             self._pool = self._pool or ProcessPoolExecutor(self._processes, context, _follow_parent)
             return self._reported(label, self._pool.map(job, batches), size, len(items))

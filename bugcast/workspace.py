@@ -20,6 +20,10 @@ from bugcast.work import Work
 T = TypeVar("T", bound=Parsed)
 
 
+class NoJavaFilesError(InputError):
+    pass
+
+
 @dataclass
 class Sources(Generic[T]):
     """Every Java file is in one of `parsed`, `skipped` and `left_out`."""
@@ -72,7 +76,7 @@ class Workspace:
         listed = {path: sparse for path, sparse in self._listed() if everywhere or self.in_scope(path)}
         if not any(map(self.in_scope, listed)):
             ignored = " (those that git ignores are not read)" if self.repository else ""
-            raise InputError(f"there are no Java files in {self.root / self.scopes[0]}{ignored}")
+            raise NoJavaFilesError(f"there are no Java files in {self.root / self.scopes[0]}{ignored}")
         linguist = self.repository.linguist(listed, None) if self.repository else {}
         selection, found = Selection(self.settings), Sources[T]()
         for path, sparse in sorted(listed.items()):

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -38,7 +37,7 @@ def _lines(forecast: Forecast, gaps: Gaps, cache: Cache) -> Iterator[tuple[str, 
         yield "Left out", gaps.left_out_summary()
     if snapshot.changes and snapshot.history:
         changes, head = snapshot.changes, snapshot.changes.commits[-1]
-        day, new = datetime.fromtimestamp(head.time, UTC).date(), snapshot.history.new_commits
+        day, new = head.day, snapshot.history.new_commits
         yield (
             "History",
             f"{count(len(changes.commits), 'commit')} up to {head.name[:7].decode()} of {day}; {new:,} newly read",

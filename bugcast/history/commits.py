@@ -1,5 +1,6 @@
 """What is kept of a commit. It depends on the commit alone, so it is cached for good."""
 
+import time
 from zlib import crc32
 
 from msgspec import Struct
@@ -43,6 +44,10 @@ class Commit(Struct, array_like=True, gc=False):
     author: str
     message: str
     edits: list[Edit]
+
+    @property
+    def day(self) -> str:
+        return time.strftime("%Y-%m-%d", time.gmtime(self.time))
 
     @property
     def subject(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import compress, count
 from operator import attrgetter
 
 import tree_sitter_java
@@ -42,7 +43,7 @@ class Syntax:
             child = self.end(child)
 
     def find(self, kinds: frozenset[str], start: int = 0, end: int | None = None) -> list[int]:
-        return [index for index, kind in enumerate(self.kinds[start:end], start) if kind in kinds]
+        return list(compress(count(start), map(kinds.__contains__, self.kinds[start:end])))
 
     def text(self, node: Node | None) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""

@@ -3,6 +3,7 @@
 import re
 
 from msgspec import Struct
+from tree_sitter import Node
 
 from bugcast.java.generated import is_generated
 from bugcast.java.grammar import COMMENTS, Syntax
@@ -22,6 +23,7 @@ class Unit(Struct, array_like=True, frozen=True, gc=False):
     simple_name: str
     start_line: int
     end_line: int
+    name_span: tuple[int, int, int]  # row from 0, first character, end
     metrics: MethodMetrics
     traits: tuple[bool, ...]  # in the order of TRAITS
     silenced: bool
@@ -58,6 +60,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
                 declaration.simple_name,
                 node.start_point[0] + 1,
                 node.end_point[0] + 1,
+                _name_span(syntax, node),
                 measure(source, declaration, called),
                 _traits(syntax, declaration),
                 b"bugcast:" in syntax.source and _is_silenced(syntax, declaration.index),
@@ -74,6 +77,14 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
         called_names=sorted(called_names),
         type_names=sorted({syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}),
     )
+
+
+def _name_span(syntax: Syntax, unit: Node) -> tuple[int, int, int]:
+    """An initializer has no name: its `static` or its brace stands in."""
+    name = unit.child_by_field_name("name") or unit.children[0]
+    row, column = name.start_point
+    first = len(syntax.source[name.start_byte - column : name.start_byte].decode(errors="replace"))
+    return row, first, first + len(syntax.text(name))
 
 
 def _traits(syntax: Syntax, unit: Declaration) -> tuple[bool, ...]:

@@ -12,6 +12,7 @@ from bugcast.history import fix_features
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import FIX, FORMAT, MANIFEST, RISK, RISK_WITHOUT_HISTORY, Manifest
 from bugcast.scoring import feature_names
+from bugcast.settings import Settings
 
 SHIPPED = Path(__file__).with_name("default.bugcast")
 MAX_MODEL_BYTES = 128 * 1024 * 1024
@@ -68,6 +69,10 @@ def load_model(path: Path = SHIPPED) -> Model:
             if problem := danger(graph.data):
                 raise InputError(f"{label} is refused: its graph `{name}` {problem}")
     return Model(path, manifest, graphs)
+
+
+def model_of(root: Path, settings: Settings) -> Model:
+    return load_model(root / settings.model if settings.model else SHIPPED)
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -67,7 +67,9 @@ class Graph:
             result[rows] = session.run(None, inputs)[0].reshape(len(rows))
 
         try:
-            if batches:
+            if len(batches) == 1:
+                run_batch(self._session, batches[0])
+            elif batches:
                 with ThreadPoolExecutor(cores()) as threads:
                     list(threads.map(partial(run_batch, self._session), batches))
         except Exception as error:  # onnxruntime's errors share no base class

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import numpy as np
 from rich.console import Console
@@ -12,7 +11,7 @@ from rich.table import Table
 from bugcast.forecast import Forecast, Item
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
-from bugcast.scoring.topics import newest_first, title
+from bugcast.scoring.topics import likely_fixes, title
 from bugcast.wording import count
 
 _MOST_FIXES = 8
@@ -81,7 +80,7 @@ def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
     touches = facts.file_touches if by == "file" else facts.touches
     assert changes and history and touches
     touching = touches.changes_of(item.place.number)
-    fixes = newest_first(changes, touching[changes.is_likely_fix[touching]]).tolist()
+    fixes = likely_fixes(changes, touching).tolist()
     file = history.tree.get(os.fsencode(item.path))
     change_of = {
         commit.name: change
@@ -96,7 +95,7 @@ def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for fix in fixes[:_MOST_FIXES]:
         commit = changes.commits[fix]
-        rows.append((commit.name[:7].decode(), str(datetime.fromtimestamp(commit.time, UTC).date()), title(commit)))
+        rows.append((commit.name[:7].decode(), commit.day, title(commit)))
         blamed = (
             name for source, found in links.items() if change_of[source] == fix for name, _ in found.most_common()
         )

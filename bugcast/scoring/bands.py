@@ -8,7 +8,7 @@ import numpy as np
 from bugcast.model.graph import Floats
 from bugcast.settings import Bands
 
-_STANDS_OUT = 2  # times the rate of all the rest
+_STANDS_OUT = 1.5  # times the rate of all the rest
 
 
 @dataclass(frozen=True)

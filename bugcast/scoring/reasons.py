@@ -9,7 +9,7 @@ import numpy as np
 from bugcast.history.changes import Ints
 from bugcast.model.graph import Floats
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.scoring.topics import TOPICS, Peers, Subject
+from bugcast.scoring.topics import ITS_FILE, TOPICS, Peers, Subject
 
 MOST_REASONS = 3
 
@@ -23,13 +23,12 @@ class Reason:
 
 
 class Explainer:
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer, base: Scores) -> None:
         self._graph = scorer.graph
-        self._peers = Peers(scorer.base, scorer.snapshot.changes)
+        self._peers = Peers(base, scorer.changes)
         column = {name: number for number, name in enumerate(self._graph.info.features)}
-        used = ((topic, [column[name] for name in topic.features if name in column]) for topic in TOPICS)
-        self._topics = [(topic, columns) for topic, columns in used if columns]
-        units = scorer.base.inputs[scorer.base.rows.is_unit]
+        self._columns = [[column[name] for name in topic.features if name in column] for topic in TOPICS]
+        units = base.inputs[base.rows.is_unit]
         self._median = np.median(units, axis=0) if len(units) else np.zeros(len(column), np.float32)
 
     def of_units(self, scores: Scores, rows: Sequence[int], most: int = MOST_REASONS) -> list[list[Reason]]:
@@ -37,12 +36,12 @@ class Explainer:
         for row, factors in zip(rows, self._factors(scores, np.array(rows, np.int64)), strict=True):
             subject = Subject(self._peers, scores, row)
             reasons: dict[str, Reason] = {}
-            moved = [(self._topics[number][0], factors[number], number) for number in _strongest_first(factors)]
+            moved = [(TOPICS[number], factors[number], number) for number in _strongest_first(factors)]
             for name in dict.fromkeys(topic.name for topic, _, _ in moved):
                 # A unit's own fixes come before its file's in the table, and say more.
                 for topic, factor, _ in sorted((each for each in moved if each[0].name == name), key=itemgetter(2)):
                     if text := topic.tell(subject):
-                        reasons[name] = Reason(text, factor)
+                        _add(reasons, name, Reason(text, factor))
                         break
                 if len(reasons) == most:
                     break
@@ -64,7 +63,7 @@ class Explainer:
         overall = risk.sum() / without.sum(axis=0)
         reasons: dict[str, Reason] = {}
         for number in _strongest_first(overall):
-            topic = self._topics[number][0]
+            topic = TOPICS[number]
             if topic.name in reasons:
                 continue
             subject = Subject(self._peers, scores, int(rows[np.argmax(risk - without[:, number])]))
@@ -74,16 +73,16 @@ class Explainer:
                 unit = scores.rows.units[subject.row]
                 text = f"{unit.simple_name}: {fact}" if unit and (fact := topic.tell(subject)) else ""
             if text:
-                reasons[topic.name] = Reason(text, overall[number])
+                _add(reasons, topic.name, Reason(text, overall[number]))
                 if len(reasons) == most:
                     break
         return _own_first(reasons)
 
     def _factors(self, scores: Scores, rows: Ints) -> Floats:
         """For each row and topic, the factor by which the topic raised the risk."""
-        factors = np.ones((len(rows), len(self._topics)))
+        factors = np.ones((len(rows), len(TOPICS)))
         inputs = scores.inputs[rows]
-        for number, (topic, columns) in enumerate(self._topics):
+        for number, (topic, columns) in enumerate(zip(TOPICS, self._columns, strict=True)):
             # A fact about shape is only ever told of a value above the median.
             unusual = np.not_equal if topic.tell_of_file else np.greater
             asked = np.flatnonzero(unusual(inputs[:, columns], self._median[columns]).any(axis=1))
@@ -92,6 +91,12 @@ class Explainer:
             tokens = [scores.rows.tokens[row] for row in rows[asked]] if self._graph.info.max_tokens else ()
             factors[asked, number] = np.exp(scores.log_rate[rows[asked]] - self._graph.run(typical, tokens))
         return factors
+
+
+def _add(reasons: dict[str, Reason], topic: str, reason: Reason) -> None:
+    """Changes that were all fixes are told as fixes, and only once."""
+    if not any(reason.text.removeprefix(ITS_FILE) == told.text.removeprefix(ITS_FILE) for told in reasons.values()):
+        reasons[topic] = reason
 
 
 def _own_first(reasons: dict[str, Reason]) -> list[Reason]:

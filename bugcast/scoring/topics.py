@@ -10,16 +10,19 @@ import numpy as np
 from bugcast.history.changes import Changes, Ints
 from bugcast.history.commits import Commit
 from bugcast.history.fixes import own_message
-from bugcast.model.graph import Floats
+from bugcast.java.method_metrics import MethodMetrics
 from bugcast.scoring.feature_names import COUNTS, DENSITIES
 from bugcast.scoring.history_features import YEAR
 from bugcast.scoring.scorer import Scores
 from bugcast.wording import ago, count
 
+ITS_FILE = "its file: "
+
 _FIXES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" in name)
 _CHANGES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" not in name)
 _CREDIT = re.compile(r"\s*(?:\([^()]* via [^()]*\)|\(?(?:contributed|patch(?:ed)?|reviewed|reported) by\b.*)", re.I)
 _SUBJECT_LENGTH = 72
+_COMPARED = (*MethodMetrics._fields, "file_loc", "file_users")
 
 
 def title(commit: Commit) -> str:
@@ -28,22 +31,22 @@ def title(commit: Commit) -> str:
     return subject if len(subject) <= _SUBJECT_LENGTH else subject[: _SUBJECT_LENGTH - 3].rstrip() + "..."
 
 
-def newest_first(changes: Changes, rows: Ints) -> Ints:
-    return rows[np.lexsort((-rows, changes.age[rows]))]
+def likely_fixes(changes: Changes, rows: Ints) -> Ints:
+    """Those among the rows, newest first."""
+    fixes = rows[changes.is_likely_fix[rows]]
+    return fixes[np.lexsort((-fixes, changes.age[fixes]))]
 
 
 class Peers:
     """The snapshot's units, to compare one with."""
 
     def __init__(self, base: Scores, changes: Changes | None) -> None:
-        self._base, self.changes = base, changes
-        self._sorted: dict[str, Floats] = {}
+        self.changes = changes
+        self._sorted = {name: np.sort(base.columns[name][base.rows.is_unit].astype(np.float32)) for name in _COMPARED}
 
     def share_below(self, feature: str, value: float) -> float:
-        if feature not in self._sorted:
-            self._sorted[feature] = np.sort(self._base.columns[feature][self._base.rows.is_unit])
         values = self._sorted[feature]
-        return float(np.searchsorted(values, value)) / max(len(values), 1)
+        return float(np.searchsorted(values, np.float32(value))) / max(len(values), 1)
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Subject:
     def fixes(self, rows: Ints) -> str:
         changes = self.peers.changes
         assert changes
-        fixes = newest_first(changes, rows[changes.is_likely_fix[rows]])
+        fixes = likely_fixes(changes, rows)
         if not len(fixes):
             return ""
         latest, recent = changes.commits[fixes[0]], (changes.age[fixes] <= YEAR).sum()
@@ -99,6 +102,8 @@ class Subject:
         recent = rows[changes.age[rows] <= YEAR]
         if len(recent) < 2:
             return f"{count(len(rows), 'change')}, latest {ago(changes.age[rows].min())}"
+        if changes.is_likely_fix[recent].all():
+            return self.fixes(rows)  # the same commits, better described
         authors = len(set(changes.author[recent].tolist()))
         return f"{count(len(recent), 'change')} in the last year" + (f", by {authors} authors" if authors > 1 else "")
 
@@ -120,7 +125,7 @@ def _file_changes(subject: Subject) -> str:
 
 
 def _of_its_file(tell: Callable[[Subject], str]) -> Callable[[Subject], str]:
-    return lambda subject: f"its file: {fact}" if (fact := tell(subject)) else ""
+    return lambda subject: ITS_FILE + fact if (fact := tell(subject)) else ""
 
 
 def _package(subject: Subject) -> str:
