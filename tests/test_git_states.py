@@ -156,7 +156,7 @@ def test_a_revision_is_never_taken_for_an_option(shop):
 
 
 def test_the_mailmap_joins_authors(shop, bugcast):
-    shop.commit("fix: wrong total again", {CART: cart(total=9)}, author="dev-b")
+    shop.commit("feat: round the total", {CART: cart(total=9)}, author="dev-b")
     assert "by 2 authors" in bugcast("explain", f"{shop.path / CART}:15").out
     shop.commit("Map", {".mailmap": "dev-a <dev-a@example.invalid> <dev-b@example.invalid>\n"})
     explained = bugcast("explain", f"{shop.path / CART}:15").out

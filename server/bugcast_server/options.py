@@ -1,0 +1,24 @@
+"""The editor's settings. Whatever changes a score is in `.bugcast.toml` instead, so that all tools agree."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bugcast.errors import InputError
+
+BANDS = {"off": (), "high": ("high",), "medium": ("high", "medium"), "all": ("high", "medium", "low")}
+
+
+class Options(Struct, frozen=True, rename="camel"):
+    diagnostics: Literal["off", "high", "medium"] = "high"
+    most_per_file: Annotated[int, Meta(ge=1)] = 3
+    while_typing: bool = False
+    lenses: Literal["off", "high", "medium", "all"] = "medium"
+
+
+def read_options(given: Any) -> Options:
+    try:
+        return msgspec.convert(given or {}, Options)  # Neovim sends an empty table as a list
+    except msgspec.ValidationError as error:
+        raise InputError(f"a bad editor setting: {str(error).replace('`$.', '`')}") from None

@@ -1,0 +1,237 @@
+import shutil
+
+import pytest
+
+from bugcast.model.file import SHIPPED
+from lsp_client import Client
+from repos import CART, MAIN, cart, java, method
+from repos import shop as make_shop
+
+TEXT = cart(total=4)
+NAME = {"line": 13, "character": 9}
+TANGLE = (
+    "        for (int i : items()) { if (a(i) && b(i)) { try { c(d(i), e(i)); } catch (E e) { f(g(e)); } } }\n" * 12
+)
+
+
+@pytest.fixture
+def connect():
+    clients = []
+
+    def start(*folders, **options):
+        clients.append(Client([getattr(folder, "path", folder) for folder in folders], **options))
+        return clients[-1]
+
+    yield start
+    assert [client.stop() for client in clients] == [0] * len(clients)
+
+
+@pytest.fixture
+def uri(shop):
+    return (shop.path / CART).as_uri()
+
+
+@pytest.fixture
+def editor(connect, shop, uri):
+    client = connect(shop)
+    client.open(uri, TEXT)
+    client.first = client.settled(uri)
+    return client
+
+
+def names(diagnostics):
+    return [each["data"]["name"] for each in diagnostics]
+
+
+def hover(client, uri, position=NAME):
+    found = client.request("textDocument/hover", textDocument={"uri": uri}, position=position)
+    return found and found["contents"]["value"]
+
+
+def test_a_warning_on_the_name_with_the_numbers_of_rank(editor, shop, rank, uri):
+    (found,), item = editor.first, rank(shop)["items"][0]
+    assert found["range"] == {"start": {"line": 13, "character": 8}, "end": {"line": 13, "character": 13}}
+    assert (found["severity"], found["source"]) == (2, "bugcast")
+    assert found["message"] == f"High defect risk: {item['reasons'][0]}"
+    assert found["data"] == pytest.approx({key: item[key] for key in ("name", "risk", "risk_per_loc")})
+
+    edited = java("Cart", method("add"), method("total", 4, TANGLE), method("clear"))
+    shop.write({CART: edited})
+    editor.change(uri, edited)
+    editor.save(uri)
+    assert editor.diagnostics(uri)[0]["data"]["risk"] == pytest.approx(rank(shop)["items"][0]["risk"])
+
+
+def test_it_answers_from_shape_first_says_so_and_shows_progress(connect, shop, uri):
+    client = connect(shop, options={"diagnostics": "medium"})
+    client.open(uri, java("Cart", method("add", 0, TANGLE), method("total", 4)))
+    assert "from code shape alone, while history is indexed" in client.diagnostics(uri)[0]["message"]
+    assert not any("shape alone" in each["message"] for each in client.settled(uri))
+    kinds = [params["value"]["kind"] for params in client.sent("$/progress")]
+    assert (kinds[0], kinds[1], kinds[-1]) == ("begin", "report", "end")
+    client.wait("workspace/codeLens/refresh")
+
+
+@pytest.mark.parametrize(("encoding", "start", "length"), [("utf-16", 17, 6), ("utf-8", 20, 7)])
+def test_positions(connect, shop, uri, encoding, start, length):
+    client = connect(shop, encoding=encoding)
+    assert (client.capabilities["positionEncoding"], client.capabilities["textDocumentSync"]["change"]) == (encoding, 1)
+    text = TEXT.replace("    int total(", "    /*é😀*/  int totalé(").replace("int limit;", "int limit; // \f \u2028 x")
+    client.open(uri, "\ufeff" + text.replace("\n", "\r\n"))
+    (found,) = client.settled(uri)
+    assert found["range"] == {
+        "start": {"line": 13, "character": start},
+        "end": {"line": 13, "character": start + length},
+    }
+
+
+def test_healthy_files_tests_and_other_schemes_get_nothing(editor, shop):
+    editor.open("untitled:Cart.java", TEXT)
+    for path, text in ((MAIN + "Part1.java", (shop.path / MAIN / "Part1.java").read_text()), ("src/test/T.java", TEXT)):
+        editor.open((shop.path / path).as_uri(), text)
+        assert editor.diagnostics((shop.path / path).as_uri()) == []
+    assert hover(editor, "untitled:Cart.java") is None
+    assert not [each for each in editor.sent("textDocument/publishDiagnostics") if each["uri"].startswith("untitled")]
+
+
+def test_the_clients_own_spelling_of_a_uri_is_kept(connect, shop, tmp_path):
+    (tmp_path / "a link+é").symlink_to(shop.path)
+    uri, client = f"file://{tmp_path}/a%20link+%c3%a9/{CART}", connect()
+    client.open(uri, TEXT)
+    assert names(client.settled(uri)) == ["Cart.total(int)"]
+
+
+def test_hover(editor, shop, uri):
+    text = hover(editor, uri)
+    assert text.startswith("**bugcast: high defect risk.**")
+    assert f"`{shop.git('rev-parse', 'HEAD')[:7]}` fix\\: wrong total, case 4" in text
+    assert "Riskiest lines:\n- line 15, 4 fixes: `int totalResult = amount + 4;`" in text
+    assert "last commit" not in text
+    assert hover(editor, uri, {"line": 15, "character": 9}) is None
+    editor.change(uri, java("Cart", method("add", 0, TANGLE), method("fresh")))
+    assert "Edits since the last commit raised it by" in hover(editor, uri, {"line": 5, "character": 9})
+    assert "new since the last commit" in hover(editor, uri, {"line": 25, "character": 9})
+
+
+def test_a_subject_stays_text_in_a_hover(editor, shop, uri):
+    shop.commit("fix: ![x](http://localhost/x) <b>", {CART: cart(total=5)})
+    editor.settled(uri)
+    assert r"\!\[x\](http\://localhost/x) \<b\>" in hover(editor, uri)
+
+
+def test_lenses(editor, uri):
+    file, first, *_ = editor.request("textDocument/codeLens", textDocument={"uri": uri})
+    assert (file["range"]["start"]["line"], first["range"]["start"]["line"]) == (0, 13)
+    assert "1 high-risk method" in file["command"]["title"]
+    assert first["command"]["title"].startswith("High risk: ")
+
+
+@pytest.mark.parametrize(
+    "text", [TEXT, TEXT.replace("\n", "\r\n"), TEXT.replace("    int total", "    int n; int total")]
+)
+def test_the_code_action_silences_that_method(editor, uri, text):
+    editor.change(uri, text)
+    place = {"start": NAME, "end": NAME}
+    (action,) = editor.request(
+        "textDocument/codeAction", textDocument={"uri": uri}, range=place, context={"diagnostics": []}
+    )
+    (edit,) = action["edit"]["changes"][uri]
+    lines, at = text.split("\n"), edit["range"]["start"]
+    lines[at["line"]] = lines[at["line"]][: at["character"]] + edit["newText"] + lines[at["line"]][at["character"] :]
+    assert ("\r" in edit["newText"]) == ("\r" in text)
+    editor.change(uri, "\n".join(lines))
+    editor.save(uri)
+    assert editor.diagnostics(uri) == []
+
+
+def test_typing_updates_only_if_asked_and_once_for_a_burst(editor, uri):
+    before = len(editor.sent("textDocument/publishDiagnostics"))
+    editor.change(uri, "\n" + TEXT)
+    hover(editor, uri)
+    assert len(editor.sent("textDocument/publishDiagnostics")) == before
+    editor.notify("workspace/didChangeConfiguration", settings={"bugcast": {"whileTyping": True}})
+    editor.diagnostics(uri)
+    for blank in range(2, 6):
+        editor.change(uri, "\n" * blank + TEXT)
+    assert editor.diagnostics(uri)[0]["range"]["start"]["line"] == 18
+
+
+def test_the_number_and_the_level_of_diagnostics_are_settings(connect, shop, uri):
+    shop.write({".bugcast.toml": "[bands]\nmedium = 1\nfloor = 0"})
+    client = connect(shop, options={"diagnostics": "medium", "mostPerFile": 2})
+    client.open(uri, TEXT)
+    assert [each["severity"] for each in client.settled(uri)] == [2, 3]
+
+
+def test_broken_buffers(editor, uri):
+    for text, expected in ((TEXT.replace("return addResult;", "if (x) {"), "parsed in part"), ("\0", "Not scored")):
+        editor.change(uri, text)
+        editor.save(uri)
+        assert expected in editor.diagnostics(uri)[0]["message"]
+    editor.change(uri, "")
+    editor.save(uri)
+    assert editor.diagnostics(uri) == []
+
+
+def test_closing_and_deleting_clear(editor, shop, uri):
+    shop.write({CART: None})
+    assert editor.diagnostics(uri) == []
+    shop.write({CART: TEXT})
+    assert editor.diagnostics(uri)
+    editor.notify("textDocument/didClose", textDocument={"uri": uri})
+    assert editor.diagnostics(uri) == []
+
+
+def test_commits_and_branch_switches_are_noticed_unprompted(editor, shop, uri):
+    shop.commit("fix: once more", {CART: cart(total=5)})
+    editor.settled(uri)
+    assert "5 fixes" in hover(editor, uri)
+    shop.git("switch", "-c", "old", "HEAD~3")
+    editor.settled(uri)
+    assert "2 fixes" in hover(editor, uri)
+
+
+@pytest.mark.parametrize("settings", ["bands = 1", "model = 'm'", "[fixes]\nissues = 'm'"])
+def test_a_bad_setting_or_model_gives_one_message_and_is_recovered_from(editor, shop, uri, settings):
+    shop.write({"m": "junk", ".bugcast.toml": settings})
+    editor.wait("window/showMessage")
+    assert editor.settled(uri) == []
+    for _ in range(3):
+        editor.save(uri)
+        assert editor.settled(uri) == []
+    if "model" in settings:
+        shutil.copy(SHIPPED, shop.path / "m")
+    else:
+        shop.write({".bugcast.toml": None})
+    assert editor.settled(uri) == editor.first
+    assert len(editor.sent("window/showMessage")) == 1
+
+
+def test_a_bad_editor_setting_gives_one_message(connect, shop, uri):
+    client = connect(shop, options={"diagnostics": "loud"})
+    client.open(uri, TEXT)
+    assert client.settled(uri)
+    (message,) = client.sent("window/showMessage")
+    assert "diagnostics" in message["message"]
+
+
+def test_several_folders_and_the_ranking(connect, shop, rank, tmp_path):
+    other, plain = make_shop(tmp_path / "other"), tmp_path / "plain"
+    plain.mkdir()
+    (plain / "A.java").write_text(java("A", method("tangled", 0, TANGLE), *(method(f"m{n}") for n in range(9))))
+    (plain / ".bugcast.toml").write_text("[bands]\nfloor = 0")
+    client = connect(shop, other, plain)
+    for path in (shop.path / CART, other.path / CART, plain / "A.java"):
+        client.open(path.as_uri(), path.read_text())
+        (found,) = client.settled(path.as_uri())
+    assert "not a git repository" in found["message"]
+    assert found["data"]["risk"] == pytest.approx(rank(plain)["items"][0]["risk"])
+    report = client.request("workspace/executeCommand", command="bugcast.ranking", arguments=[2])
+    assert report["items"] == [rank(shop)["items"][0] | {"uri": (each.path / CART).as_uri()} for each in (shop, other)]
+    assert "not a git repository" in report["notes"][0]
+
+
+def test_a_lone_file_is_judged_by_its_shape(connect, tmp_path):
+    uri, client = (tmp_path / "new/A.java").as_uri(), connect(options={"diagnostics": "medium"})
+    client.open(uri, java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n"))
+    assert names(client.settled(uri)) == ["A.tangled(int)"]
