@@ -2,7 +2,7 @@ PYTHON ?= python3
 # Through the environment, so that no character in the path means anything to the shell.
 export REPO_TO_RANK := $(value REPO)
 
-.PHONY: run test lint
+.PHONY: run test lint vsix
 
 run: .venv/installed
 ifeq ($(value REPO),)
@@ -20,6 +20,9 @@ lint: .venv-dev/installed
 	.venv-dev/bin/ruff check .
 	.venv-dev/bin/ruff format --check .
 	.venv-dev/bin/mypy
+
+vsix:
+	cd editors/vscode && npm ci --no-audit --no-fund && npm run package
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
