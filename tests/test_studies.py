@@ -74,6 +74,7 @@ def test_tables_as_people_save_them(tmp_path, text):
     [
         ("a,b\n1,2\n", "--label"),
         ("a,bug\n", "no rows"),
+        ("name,a,bug\nx,1,0\nTotal:,1,0\n", "line 3 sums up"),
         ("a,bug\n1,0\n,1\n", "line 3, column 'a'"),
         ("a,bug\n1,0\nNaN,1\n", "'NaN'"),
         ("a,bug\n1,maybe\n", "'maybe'"),

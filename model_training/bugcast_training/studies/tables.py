@@ -36,6 +36,9 @@ def read_table(path: Path, label: str | None = None) -> Samples:
     for line, cells in sheet.rows:
         if len(cells) < width or any(cells[width:]):
             raise InputError(f"{path}: line {line} has {len(cells)} cells, and the header has {width}")
+    line, cells = sheet.rows[-1]
+    if plain_name(next(filter(None, cells))) in ("total", "totals", "sum", "average"):
+        raise InputError(f"{path}: line {line} sums up the others: remove it")
     names = sheet.names[:width]
     chosen = [
         at
