@@ -50,6 +50,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
     source = Source(data, encoding)
     syntax = source.syntax
     units, called_names = [], set[str]()
+    may_silence = b"bugcast:" in syntax.source
     for declaration in declarations(syntax):
         called = calls(syntax, declaration.index)
         called_names.update(name for _, name, _ in called)
@@ -63,7 +64,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
                 _name_span(syntax, node),
                 measure(source, declaration, called),
                 _traits(syntax, declaration),
-                b"bugcast:" in syntax.source and _is_silenced(syntax, declaration.index),
+                may_silence and _is_silenced(syntax, declaration.index),
                 " ".join(tokens(syntax, declaration.index)) if with_tokens else "",
             )
         )
