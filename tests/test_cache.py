@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -104,3 +105,10 @@ def test_a_killed_run_leaves_no_process_and_the_next_is_right(long_history, rank
     after = rank(long_history)
     shutil.rmtree(cache_file(long_history).parent)
     assert after == rank(long_history)
+
+
+def test_workers_import_nothing_from_the_repository(long_history):
+    long_history.write({"multiprocessing.py": "open('ran', 'w')"})
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"}
+    subprocess.run([Path(sys.executable).with_name("bugcast"), "status"], cwd=long_history.path, env=env, check=True)
+    assert not (long_history.path / "ran").exists()

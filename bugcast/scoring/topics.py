@@ -159,6 +159,7 @@ _HALSTEAD = (
     *("halstead_volume", "halstead_difficulty", "halstead_effort"),
 )
 
+# Comments are left out: they go with hard code, and as a reason would read as advice to delete them.
 TOPICS = (
     Topic("fixes", _FIXES, lambda subject: subject.fixes(subject.own), _file_fixes),
     Topic("changes", _CHANGES, lambda subject: subject.changes(subject.own), _file_changes),
@@ -176,6 +177,5 @@ TOPICS = (
     _counts("errors", ("nulls_per_line",), nulls="null", catches="catch or finally block", throws="throw"),
     _counts("arithmetic", arithmetic="arithmetic operation", numbers="number", indexing="array access"),
     _counts("concurrency", locks="synchronized block", lambdas="callback"),
-    _counts("comments", ("comment_lines_per_line",), comment_lines="comment line"),
     _counts("parameters", parameters="parameter"),
 )
