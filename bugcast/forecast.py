@@ -110,7 +110,7 @@ class Forecast:
             if path in committed and blob == self.snapshot.blobs[path]:
                 places[path] = Place(self.base, committed[path])
                 continue
-            before = committed.get(path, self._moved_from(path))
+            before = committed[path] if path in committed else self._moved_from(path)
             past = NO_PAST if before is None else self.snapshot.files[before].past
             edited.append(JavaFile(path, outline, past.carried_to(self.sources.contents[blob])))
         scores = self.scorer.score(edited)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from bugcast.java.complexity import mccabe
 from bugcast.java.generated import is_generated
-from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
+from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax, argument_count
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
 from bugcast.java.units import CONSTRUCTORS, METHODS, erased, modifiers, parameter_types
@@ -205,7 +205,7 @@ def _add_uses(syntax: Syntax, root: int, variables: dict[str, str], uses: list[U
     for index in reversed(indexes):  # a receiver comes after its call in the flat tree
         node, kind = syntax.nodes[index], syntax.kinds[index]
         arguments = node.child_by_field_name("arguments")
-        count = sum(not argument.is_extra for argument in arguments.named_children) if arguments else FIELD
+        count = argument_count(arguments) if arguments else FIELD
         if kind == "identifier":
             if node.id in not_uses or (word := syntax.text(node)) in variables:
                 continue

@@ -52,6 +52,11 @@ class Syntax:
         return self.text(node.child_by_field_name(name))
 
 
+def argument_count(arguments: Node) -> int:
+    """Comments between arguments are named children too."""
+    return sum(not argument.is_extra for argument in arguments.named_children)
+
+
 def _flatten(root: Node) -> list[Node]:
     nodes: list[Node] = []
     cursor = root.walk()

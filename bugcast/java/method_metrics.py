@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from bugcast.java.complexity import LOOPS, cognitive_and_nesting, mccabe
-from bugcast.java.grammar import COMMENTS, Syntax
+from bugcast.java.grammar import COMMENTS, Syntax, argument_count
 from bugcast.java.source import Source
 from bugcast.java.units import Declaration
 
@@ -134,7 +134,7 @@ def calls(syntax: Syntax, unit: int) -> list[tuple[str, str, int]]:
     for index in syntax.find(_CALLS, unit, syntax.end(unit)):
         node = syntax.nodes[index]
         receiver, arguments = node.child_by_field_name("object"), node.child_by_field_name("arguments")
-        count = sum(not argument.is_extra for argument in arguments.named_children) if arguments else 0
+        count = argument_count(arguments) if arguments else 0
         found.append((receiver.type if receiver else "", syntax.field(node, "name"), count))
     return found
 

@@ -9,10 +9,12 @@ HALF_LIVES = (60, 365, 1460)  # days
 
 PER_LINE = ("cognitive", "mccabe", "calls", "operands", "comment_lines", "variables", "assignments", "nulls")
 
+TRAIT_FLAGS = tuple(f"is_{trait.lstrip('@').lower()}" for trait in TRAITS)
+
 SHAPE = (
     *MethodMetrics._fields,
     *(f"{name}_per_line" for name in PER_LINE),
-    *(f"is_{trait.lstrip('@').lower()}" for trait in TRAITS),
+    *TRAIT_FLAGS,
     *("is_loose", "file_loc", "file_units", "file_imports", "file_cognitive_per_line", "file_locks"),
     *("file_catches_per_line", "file_doc_per_line"),
 )

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from bugcast.history.changes import Changes
 from bugcast.java.method_metrics import MethodMetrics
-from bugcast.java.outline import TRAITS
-from bugcast.scoring.feature_names import DENSITIES, PER_LINE
+from bugcast.scoring.feature_names import DENSITIES, PER_LINE, TRAIT_FLAGS
 from bugcast.scoring.history_features import Touches, history_columns
 from bugcast.scoring.rows import Columns, JavaFile, Rows
 
-_NO_UNIT = (0,) * (len(MethodMetrics._fields) + len(TRAITS))
+_NO_UNIT = (0,) * (len(MethodMetrics._fields) + len(TRAIT_FLAGS))
 _SMALL_PACKAGE = 200  # lines: the density of a smaller package is drawn towards the repository's
 
 
@@ -93,7 +92,7 @@ def matrix(columns: Columns, names: Sequence[str]) -> NDArray[np.float32]:
 
 
 def _shape_columns(rows: Rows) -> Columns:
-    names = [*MethodMetrics._fields, *(f"is_{trait.lstrip('@').lower()}" for trait in TRAITS)]
+    names = [*MethodMetrics._fields, *TRAIT_FLAGS]
     table = np.array([unit.metrics + unit.traits if unit else _NO_UNIT for unit in rows.units], np.float64)
     columns = dict(zip(names, table.reshape(-1, len(names)).T, strict=True))
     columns["loc"], columns["is_loose"] = rows.loc, (~rows.is_unit).astype(np.float64)

@@ -68,7 +68,7 @@ class Explainer:
                 continue
             subject = Subject(self._peers, scores, int(rows[np.argmax(risk - without[:, number])]))
             if topic.tell_of_file:
-                text = topic.tell_of_file(subject).replace("its file has ", "")
+                text = topic.tell_of_file(subject)
             else:
                 unit = scores.rows.units[subject.row]
                 text = f"{unit.simple_name}: {fact}" if unit and (fact := topic.tell(subject)) else ""

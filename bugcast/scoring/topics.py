@@ -124,8 +124,8 @@ def _file_changes(subject: Subject) -> str:
     return subject.changes(subject.in_file)
 
 
-def _of_its_file(tell: Callable[[Subject], str]) -> Callable[[Subject], str]:
-    return lambda subject: ITS_FILE + fact if (fact := tell(subject)) else ""
+def _of_its_file(tell: Callable[[Subject], str], lead: str = ITS_FILE) -> Callable[[Subject], str]:
+    return lambda subject: lead + fact if (fact := tell(subject)) else ""
 
 
 def _package(subject: Subject) -> str:
@@ -135,7 +135,7 @@ def _package(subject: Subject) -> str:
 
 def _file_size(subject: Subject) -> str:
     size = f"{count(subject['file_loc'], 'line')} and {count(subject['file_imports'], 'import')}"
-    return f"its file has {size}" if subject.peers.share_below("file_loc", subject["file_loc"]) >= 0.5 else ""
+    return size if subject.peers.share_below("file_loc", subject["file_loc"]) >= 0.5 else ""
 
 
 def _users(subject: Subject) -> str:
@@ -166,7 +166,9 @@ TOPICS = (
     Topic("fixes", tuple(f"file_{name}" for name in _FIXES), _of_its_file(_file_fixes), _file_fixes),
     Topic("changes", tuple(f"file_{name}" for name in _CHANGES), _of_its_file(_file_changes), _file_changes),
     Topic("package", tuple(f"package_{name}" for name in DENSITIES), _package, _package),
-    Topic("file size", ("file_loc", "file_units", "file_imports"), _file_size, _file_size),
+    Topic(
+        "file size", ("file_loc", "file_units", "file_imports"), _of_its_file(_file_size, "its file has "), _file_size
+    ),
     Topic("users", ("file_users",), _users, _users),
     Topic("complexity", _COMPLEXITY, _measure("cognitive", "cognitive complexity", "higher")),
     Topic("nesting", ("nesting",), _measure("nesting", "nesting", "deeper")),

@@ -132,7 +132,7 @@ class Session:
     def _look(self) -> None:
         """Editors do not all report changes to files, least of all under `.git`, so look while a document is open."""
         self._watch = asyncio.get_running_loop().call_later(_LOOK_EVERY, self._look) if self.documents else None
-        for project in {id(document.project): document.project for document in self.documents.values()}.values():
+        for project in dict.fromkeys(document.project for document in self.documents.values()):
             self._catch_up(project)
         for uri, document in self.documents.items():
             if document.on_disk != document.path.exists():

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from bugcast_training.curves import effort_curve
 from bugcast_training.studies.measures import BUDGET, confusion, per_line
-from bugcast_training.studies.results import Result
+from bugcast_training.studies.results import Result, grouped
 from bugcast_training.studies.samples import Array
 from bugcast_training.studies.text_report import HEADINGS, Record, cell
 
@@ -27,12 +27,9 @@ def html_report(
     shown: Sequence[str],
     notes: Sequence[str],
 ) -> str:
-    groups: dict[tuple[str, str], list[Result]] = {}
-    for result in results:
-        groups.setdefault(result.group, []).append(result)
     details = [
         {"chart": _chart(group), "matrices": [_matrix(result) for result in group if not result.trivial]}
-        for group in groups.values()
+        for group in grouped(results).values()
     ]
     page = jinja2.Environment(autoescape=True).from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
     headings = {name: HEADINGS[name] for name in shown}

@@ -1,6 +1,6 @@
 """From stored outcomes to figures, with 95% intervals, trivial baselines and significance."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
@@ -57,11 +57,16 @@ class Result:
         }
 
 
-def evaluate(experiments: Sequence[Experiment], outcomes: Mapping[bytes, Outcome]) -> list[Result]:
+def grouped(results: Iterable[Result]) -> dict[tuple[str, str], list[Result]]:
+    """By data set and protocol, in order."""
     groups: dict[tuple[str, str], list[Result]] = {}
-    for experiment in experiments:
-        result = _result(experiment, outcomes)
+    for result in results:
         groups.setdefault(result.group, []).append(result)
+    return groups
+
+
+def evaluate(experiments: Sequence[Experiment], outcomes: Mapping[bytes, Outcome]) -> list[Result]:
+    groups = grouped(_result(experiment, outcomes) for experiment in experiments)
     for results in groups.values():
         first = results[0].experiment
         results += _trivial(first)
