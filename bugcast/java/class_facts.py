@@ -1,16 +1,14 @@
 """What one file declares and uses, with type names as written. `class_metrics` resolves them across files."""
 
-from collections import Counter
-
 from msgspec import Struct
 from tree_sitter import Node
 
-from bugcast.java.complexity import mccabe
+from bugcast.java.complexity import DECISIONS
 from bugcast.java.generated import is_generated
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax, argument_count
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
-from bugcast.java.units import CONSTRUCTORS, METHODS, erased, modifiers, parameter_types
+from bugcast.java.units import CONSTRUCTORS, METHODS, check_depth, erased, modifiers, parameter_types
 
 FIELD = -1  # the argument count of a use that is not a call
 SELF, TYPE, UNKNOWN = -1, -2, -3  # receivers that are not the result of another use
@@ -72,7 +70,7 @@ class FileFacts(Struct, array_like=True, frozen=True, gc=False):
 def class_facts(data: bytes, encoding: str) -> FileFacts:
     source = Source(data, encoding)
     syntax = source.syntax
-    package, imports, classes = "", [], []
+    package, imports = "", []
     pending: list[tuple[int, str]] = []
     for index in syntax.children(0):
         kind = syntax.kinds[index]
@@ -87,11 +85,13 @@ def class_facts(data: bytes, encoding: str) -> FileFacts:
                 imports.append(name)
         elif kind in TYPE_DECLARATIONS:
             pending.append((index, ""))
+    found = []
     for index, outer in pending:  # grows as member classes are found
-        members = _members(syntax, index)
-        classes.append(_class(source, index, outer, members))
-        pending += [(member, classes[-1].name + ".") for member in members if syntax.kinds[member] in TYPE_DECLARATIONS]
-    classes.sort(key=lambda found: found.start_line)
+        check_depth(outer.count(".") + 1)
+        found.append((index, outer, members := _members(syntax, index)))
+        inside = f"{outer}{syntax.field(syntax.nodes[index], 'name')}."
+        pending += [(member, inside) for member in members if syntax.kinds[member] in TYPE_DECLARATIONS]
+    classes = sorted((_class(source, *each) for each in found), key=lambda each: each.start_line)
     return FileFacts(package, imports, classes, source.partial, is_generated(syntax))
 
 
@@ -169,9 +169,8 @@ def _needs_code(syntax: Syntax, field: int, may_be_inlined: bool) -> bool:
 def _method(source: Source, index: int, public: bool) -> Method:
     syntax = source.syntax
     node, end = syntax.nodes[index], syntax.end(index)
-    kinds = Counter(syntax.kinds[index:end])
     is_constructor = syntax.kinds[index] in CONSTRUCTORS
-    uses = [_SUPER_CALL] if is_constructor and not kinds["explicit_constructor_invocation"] else []
+    uses = [_SUPER_CALL] if is_constructor and "explicit_constructor_invocation" not in syntax.kinds[index:end] else []
     _add_uses(syntax, index, _variables(syntax, syntax.find(_VARIABLES, index, end)), uses)
     return Method(
         name=CONSTRUCTOR if is_constructor else syntax.field(node, "name"),
@@ -179,7 +178,7 @@ def _method(source: Source, index: int, public: bool) -> Method:
         result=erased(syntax.field(node, "type")),
         public=public,
         loc=source.loc(node.start_point[0], node.end_point[0]),
-        mccabe=0 if is_constructor else mccabe(kinds),
+        mccabe=0 if is_constructor else 1 + len(syntax.find(DECISIONS, index, end)),
         uses=uses,
     )
 

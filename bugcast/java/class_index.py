@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from os.path import commonpath
 
 from bugcast.java.class_facts import CONSTRUCTOR, FIELD, SELF, TYPE, UNKNOWN, Class, FileFacts, Method, Use
+from bugcast.limits import MAX_CLASS_DEPTH
 
 _JDK_PACKAGES = ("java.", "javax.", "org.omg.", "org.w3c.dom.", "org.xml.sax.")
 
@@ -19,6 +21,13 @@ class Type:
     file: FileFacts | None = None
     declared: Class | None = None
     names: dict[str, "Type"] = field(default_factory=dict, repr=False)  # what names mean inside this class
+
+    @cached_property
+    def methods(self) -> dict[tuple[str, int], Method]:
+        """The first of each name and number of parameters."""
+        return {
+            (each.name, len(each.parameters)): each for each in (self.declared.methods[::-1] if self.declared else ())
+        }
 
     @property
     def counts_as_coupling(self) -> bool:
@@ -58,7 +67,7 @@ class ClassIndex:
         """Superclasses, nearest first. Half-written code can hold a cycle."""
         if child not in self._ancestors:
             chain = [child]
-            while (parent := self.parent(chain[-1])) and parent not in chain:
+            while len(chain) <= MAX_CLASS_DEPTH and (parent := self.parent(chain[-1])) and parent not in chain:
                 chain.append(parent)
             self._ancestors[child] = chain[1:]
         return self._ancestors[child]
@@ -89,9 +98,8 @@ class ClassIndex:
                 continue
             if use.arguments == FIELD and (found := holder.declared.fields.get(use.member)):
                 return self.resolve(holder, found.type)
-            for method in holder.declared.methods:
-                if method.name == use.member and len(method.parameters) == use.arguments:
-                    return self.resolve(holder, method.result)
+            if method := holder.methods.get((use.member, use.arguments)):
+                return self.resolve(holder, method.result)
         return None
 
     def _look_up(self, inside: Type, written: str) -> Type:

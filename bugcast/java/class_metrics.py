@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import combinations
+from functools import reduce
+from operator import or_
 from statistics import fmean
 from typing import NamedTuple
 
@@ -105,9 +106,12 @@ def _efferent(index: ClassIndex, owner: Type, used: list[tuple[Method, set[Membe
 
 def _lcom(field_sets: list[frozenset[str]]) -> int:
     """Pairs of methods that share no field, less the pairs that share one."""
-    alike = Counter(filter(None, field_sets))
-    sharing = sum(count * (count - 1) // 2 for count in alike.values())
-    sharing += sum(alike[a] * alike[b] for a, b in combinations(alike, 2) if not a.isdisjoint(b))
+    users: dict[str, int] = defaultdict(int)  # one bit for each method so far
+    sharing = 0
+    for number, fields in enumerate(field_sets):
+        sharing += reduce(or_, (users[field] for field in fields), 0).bit_count()
+        for field in fields:
+            users[field] |= 1 << number
     return max(len(field_sets) * (len(field_sets) - 1) // 2 - 2 * sharing, 0)
 
 

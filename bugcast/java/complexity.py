@@ -1,6 +1,5 @@
 """McCabe's cyclomatic complexity, cognitive complexity and nesting."""
 
-from collections import Counter
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -8,17 +7,15 @@ from tree_sitter import Node
 from bugcast.java.grammar import Syntax
 
 LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
+# McCabe's complexity is one more than the number of these.
+DECISIONS = frozenset({*LOOPS, "if_statement", "ternary_expression", "catch_clause", "guard", "case", "&&", "||"})
 
-_DECISIONS = (*LOOPS, "if_statement", "ternary_expression", "catch_clause", "guard", "case", "&&", "||")
 _NESTED_BRANCHES = frozenset({*LOOPS, "if_statement", "ternary_expression", "catch_clause", "switch_expression"})
 _NESTED_CODE = frozenset({"lambda_expression", "class_body"})
 _JUMPS = frozenset({"break_statement", "continue_statement"})
 _STRUCTURE = _NESTED_BRANCHES | _NESTED_CODE | _JUMPS
+_LOGICAL = frozenset({"&&", "||"})
 _BINARY = frozenset({"binary_expression"})
-
-
-def mccabe(kinds: Counter[str]) -> int:
-    return 1 + sum(kinds[kind] for kind in _DECISIONS)
 
 
 def cognitive_and_nesting(syntax: Syntax, start: int, end: int) -> tuple[int, int]:
@@ -48,12 +45,14 @@ def cognitive_and_nesting(syntax: Syntax, start: int, end: int) -> tuple[int, in
 
 def _logical_runs(syntax: Syntax, start: int, end: int) -> int:
     """How many runs of like operators there are: `a && b && c || d` has two."""
+    if len(found := syntax.find(_LOGICAL, start, end)) < 2 and not syntax.root.has_error:
+        return len(found)
     condition_of: dict[int, int] = {}
     operators = []
     for index in syntax.find(_BINARY, start, end):
         node = syntax.nodes[index]
         operator = node.child_by_field_name("operator")
-        if operator and operator.type in ("&&", "||"):
+        if operator and operator.type in _LOGICAL:
             condition = condition_of.get(node.id, index)
             operators.append((condition, operator.start_byte, operator.type))
             condition_of.update((_unwrapped(operand).id, condition) for operand in node.named_children)

@@ -8,7 +8,7 @@ from bugcast.java.units import modifiers
 _GENERATED_HEADER = re.compile(
     r"@generated\b|(?:auto-?generated|generated)\b.{0,200}?do not (?:edit|modify)"
     r"|do not (?:edit|modify).{0,200}?generated\b|generated (?:by:? ?j(?:avacc|jtree|flex)|from \S+ by antlr)",
-    re.IGNORECASE | re.DOTALL,
+    re.DOTALL,
 )
 
 
@@ -20,6 +20,10 @@ def is_generated(syntax: Syntax) -> bool:
         if kind in TYPE_DECLARATIONS:
             return "@Generated" in modifiers(syntax, index)
         in_header = in_header and kind in COMMENTS
-        if in_header and _GENERATED_HEADER.search(syntax.text(syntax.nodes[index])):
+        if (
+            in_header
+            and "generated" in (text := syntax.text(syntax.nodes[index]).lower())
+            and _GENERATED_HEADER.search(text)
+        ):
             return True
     return False

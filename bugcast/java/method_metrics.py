@@ -1,10 +1,9 @@
 """The metrics of one unit. docs/metrics.md defines each."""
 
 import math
-from collections import Counter
 from typing import NamedTuple
 
-from bugcast.java.complexity import LOOPS, cognitive_and_nesting, mccabe
+from bugcast.java.complexity import DECISIONS, LOOPS, cognitive_and_nesting
 from bugcast.java.grammar import COMMENTS, Syntax, argument_count
 from bugcast.java.source import Source
 from bugcast.java.units import Declaration
@@ -70,61 +69,73 @@ class MethodMetrics(NamedTuple):
     indexing: int
 
 
+# What is counted by the kind of its node. The plain counts that end `MethodMetrics` come last, in its order.
+_COUNTED = {
+    "operators": _OPERATORS,
+    "decisions": DECISIONS,
+    "structures": (*DECISIONS, "lambda_expression", "class_body", "switch_expression", "labeled_statement"),
+    "comments": COMMENTS,
+    "statements": _STATEMENTS,
+    "branches": ("if_statement", "ternary_expression", "case"),
+    "loops": LOOPS,
+    "catches": ("catch_clause", "finally_clause"),
+    "throws": ("throw_statement",),
+    "returns": ("return_statement",),
+    "variables": ("variable_declarator",),
+    "assignments": ("assignment_expression", "update_expression"),
+    "creations": ("object_creation_expression", "array_creation_expression"),
+    "casts": ("cast_expression", "instanceof_expression"),
+    "lambdas": ("lambda_expression", "class_body"),
+    "locks": ("synchronized",),
+    "nulls": ("null_literal",),
+    "numbers": _NUMBERS,
+    "strings": ("string_literal",),
+    "arithmetic": ("+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"),
+    "indexing": ("array_access",),
+}
+_COUNTERS = {
+    kind: [number for number, counted in enumerate(_COUNTED.values()) if kind in counted]
+    for kind in set().union(*_COUNTED.values())
+}
+
+
 def measure(source: Source, unit: Declaration, called: list[tuple[str, str, int]]) -> MethodMetrics:
     syntax, start = source.syntax, unit.index
-    end, node = syntax.end(start), syntax.nodes[start]
-    kinds = Counter(syntax.kinds[start:end])
-
-    def count(*names: str) -> int:
-        return sum(kinds.get(name, 0) for name in names)
-
     text, nodes = syntax.source, syntax.nodes
+    end, node = syntax.end(start), nodes[start]
+    kinds, counts = syntax.kinds[start:end], [0] * len(_COUNTED)
+    for counters in filter(None, map(_COUNTERS.get, kinds)):
+        for counter in counters:
+            counts[counter] += 1
+    operators, decisions, structures, comments, statements, *plain = counts
     operands = [text[nodes[i].start_byte : nodes[i].end_byte] for i in syntax.find(_OPERANDS, start, end)]
-    operators = [uses for kind, uses in kinds.items() if kind in _OPERATORS]
-    distinct_operands = len(set(operands))
-    volume = (sum(operators) + len(operands)) * math.log2(max(len(operators) + distinct_operands, 1))
-    difficulty = len(operators) / 2 * len(operands) / max(distinct_operands, 1)
-    complexity = mccabe(kinds)
-    is_flat = complexity == 1 and not count("lambda_expression", "class_body", "switch_expression", "labeled_statement")
-    cognitive, nesting = (0, 0) if is_flat else cognitive_and_nesting(syntax, start, end)
+    distinct_operators, distinct_operands = len(_OPERATORS.intersection(kinds)), len(set(operands))
+    volume = (operators + len(operands)) * math.log2(max(distinct_operators + distinct_operands, 1))
+    difficulty = distinct_operators / 2 * len(operands) / max(distinct_operands, 1)
+    cognitive, nesting = cognitive_and_nesting(syntax, start, end) if structures else (0, 0)
     parameters = len(unit.parameter_types or ())
-    recursive = any((receiver, unit.simple_name, parameters) in called for receiver in ("", "this"))
+    recursive = ("", unit.simple_name, parameters) in called or ("this", unit.simple_name, parameters) in called
     first_row, last_row = node.start_point[0], node.end_point[0]
     return MethodMetrics(
-        loc=max(source.loc(first_row, last_row), 1),
-        lines=last_row - first_row + 1,
-        statements=count(*_STATEMENTS),
-        mccabe=complexity,
-        cognitive=cognitive + recursive,
-        nesting=nesting,
-        distinct_operators=len(operators),
-        distinct_operands=distinct_operands,
-        operators=sum(operators),
-        operands=len(operands),
-        halstead_volume=round(volume, 2),
-        halstead_difficulty=round(difficulty, 2),
-        halstead_effort=round(volume * difficulty, 2),
-        calls=len(called),
-        distinct_calls=len({name for _, name, _ in called}),
-        parameters=parameters,
-        comment_lines=_rows(syntax, syntax.find(COMMENTS, start, end)) if count(*COMMENTS) else 0,
-        doc_lines=_rows(syntax, leading_comments(syntax, start)),
-        branches=count("if_statement", "ternary_expression", "case"),
-        loops=count(*LOOPS),
-        catches=count("catch_clause", "finally_clause"),
-        throws=count("throw_statement"),
-        returns=count("return_statement"),
-        variables=count("variable_declarator"),
-        assignments=count("assignment_expression", "update_expression"),
-        creations=count("object_creation_expression", "array_creation_expression"),
-        casts=count("cast_expression", "instanceof_expression"),
-        lambdas=count("lambda_expression", "class_body"),
-        locks=count("synchronized"),
-        nulls=count("null_literal"),
-        numbers=count(*_NUMBERS),
-        strings=count("string_literal"),
-        arithmetic=count("+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"),
-        indexing=count("array_access"),
+        max(source.loc(first_row, last_row), 1),
+        last_row - first_row + 1,
+        statements,
+        1 + decisions,
+        cognitive + recursive,
+        nesting,
+        distinct_operators,
+        distinct_operands,
+        operators,
+        len(operands),
+        round(volume, 2),
+        round(difficulty, 2),
+        round(volume * difficulty, 2),
+        len(called),
+        len({name for _, name, _ in called}),
+        parameters,
+        _rows(syntax, syntax.find(COMMENTS, start, end)) if comments else 0,
+        _rows(syntax, leading_comments(syntax, start)) if syntax.kinds[start - 1] in COMMENTS else 0,
+        *plain,
     )
 
 
@@ -150,5 +161,7 @@ def leading_comments(syntax: Syntax, unit: int) -> list[int]:
 
 
 def _rows(syntax: Syntax, comments: list[int]) -> int:
-    nodes = (syntax.nodes[index] for index in comments)
-    return len({row for node in nodes for row in range(node.start_point[0], node.end_point[0] + 1)})
+    rows: set[int] = set()
+    for node in map(syntax.nodes.__getitem__, comments):
+        rows.update(range(node.start_point[0], node.end_point[0] + 1))
+    return len(rows)

@@ -53,7 +53,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
     may_silence = b"bugcast:" in syntax.source
     for declaration in declarations(syntax):
         called = calls(syntax, declaration.index)
-        called_names.update(name for _, name, _ in called)
+        called_names.update([name for _, name, _ in called])
         node = syntax.nodes[declaration.index]
         units.append(
             Unit(
@@ -96,7 +96,7 @@ def _traits(syntax: Syntax, unit: Declaration) -> tuple[bool, ...]:
         found.add("initializer")
     elif syntax.nodes[unit.index].child_by_field_name("body") is None:
         found.add("bodiless")
-    return tuple(trait in found for trait in TRAITS)
+    return tuple(map(found.__contains__, TRAITS))
 
 
 def _is_silenced(syntax: Syntax, unit: int) -> bool:

@@ -4,8 +4,7 @@ import re
 
 from bugcast.errors import InputError
 from bugcast.java.grammar import COMMENTS, Syntax
-
-MAX_FILE_BYTES = 4 * 1024 * 1024
+from bugcast.limits import MAX_FILE_BYTES
 
 _CONFLICT_MARKER = re.compile(rb"^(?:(?:<{7}|\|{7}|>{7})(?: .*)?|={7})$", re.MULTILINE)
 _BRACES = frozenset("{}")
@@ -46,7 +45,7 @@ def _code_rows(syntax: Syntax) -> list[bool]:
             pieces += [source[at:start], b"\n" * source.count(b"\n", start, end)]
             at = end
     pieces.append(source[at:])
-    return [bool(line.strip()) for line in b"".join(pieces).split(b"\n")]
+    return list(map(bool, b"".join(pieces).translate(None, b" \t\r\f\v").split(b"\n")))
 
 
 def _mended(syntax: Syntax) -> Syntax:

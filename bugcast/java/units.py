@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
+from bugcast.errors import InputError
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
+from bugcast.limits import MAX_CLASS_DEPTH
 
 METHODS = frozenset({"method_declaration", "annotation_type_element_declaration"})
 CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
@@ -15,13 +17,12 @@ _UNITS = METHODS | CONSTRUCTORS | {"static_initializer"}
 # A field or enum constant names the methods of the anonymous class that it holds.
 _OWNERS = TYPE_DECLARATIONS | {"enum_constant", "variable_declarator"}
 _BODIES = frozenset({"class_body", "enum_body_declarations"})
-_LANDMARKS = _UNITS | _OWNERS | _BODIES
+_LANDMARKS = _UNITS | _OWNERS | _BODIES | {"block"}
 _DECORATION = re.compile(r"/\*.*?\*/|//[^\n]*|@[\w.]+(?:\s*\([^()]*\))?|\bfinal\b", re.DOTALL)
 _TYPE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
-class Declaration:
+class Declaration(Struct, frozen=True, gc=False):
     """Where a unit stands in the flat tree, and what it is called."""
 
     index: int
@@ -32,37 +33,39 @@ class Declaration:
     @property
     def name(self) -> str:
         parameters = "" if self.parameter_types is None else f"({', '.join(self.parameter_types)})"
-        return ".".join(filter(None, (self.owner, self.simple_name))) + parameters
+        return f"{self.owner}.{self.simple_name}".strip(".") + parameters
 
 
 def declarations(syntax: Syntax) -> Iterator[Declaration]:
-    owners: list[tuple[int, Node]] = []
+    owners: list[tuple[int, Node, str]] = []  # the end of each, and the name within it
     initializers: set[int] = set()
-    index, kinds, count = 0, syntax.kinds, len(syntax.kinds)
-    while index < count:
-        kind = kinds[index]
-        if kind not in _LANDMARKS and index not in initializers:
-            index += 1
-            continue
+    index, kinds = 0, syntax.kinds
+    while (index := syntax.next(_LANDMARKS, index)) >= 0:
         while owners and owners[-1][0] <= index:
             owners.pop()
+        kind, (_, holder, owner) = kinds[index], owners[-1] if owners else (0, None, "")
         if kind in _OWNERS:
-            owners.append((syntax.end(index), syntax.nodes[index]))
+            name = syntax.field(node := syntax.nodes[index], "name")
+            owners.append((syntax.end(index), node, f"{owner}.{name}" if owners else name))
+            check_depth(len(owners))
         elif kind in _BODIES:
             initializers.update(child for child in syntax.children(index) if kinds[child] == "block")
-        else:
-            yield _declaration(syntax, index, [node for _, node in owners])
-            index = syntax.end(index)
-            continue
+        elif kind != "block" or index in initializers:
+            yield _declaration(syntax, index, owner, holder)
+            index = syntax.end(index) - 1
         index += 1
 
 
-def _declaration(syntax: Syntax, index: int, owners: list[Node]) -> Declaration:
+def check_depth(classes: int) -> None:
+    if classes > MAX_CLASS_DEPTH:
+        raise InputError(f"classes are nested more than {MAX_CLASS_DEPTH} deep")
+
+
+def _declaration(syntax: Syntax, index: int, owner: str, holder: Node | None) -> Declaration:
     node, kind = syntax.nodes[index], syntax.kinds[index]
-    owner = ".".join(syntax.field(outer, "name") for outer in owners)
     if kind in ("static_initializer", "block"):
         return Declaration(index, owner, "<initializer>" if kind == "block" else "<static initializer>", None)
-    holder = owners[-1] if kind == "compact_constructor_declaration" and owners else node
+    holder = holder if holder and kind == "compact_constructor_declaration" else node
     return Declaration(index, owner, syntax.field(node, "name"), parameter_types(syntax, holder))
 
 
