@@ -24,7 +24,9 @@ from bugcast_training.mining import mine
 def prepare(file: Path, repositories: list[Path]) -> None:
     finder = load_model().graphs[FIX]
     with Work() as work:
-        tables = [table for folder in repositories for table in mine(local_project(folder), finder, 6, work, True)]
+        tables = [
+            table for folder in repositories for table in mine(local_project(folder), finder, 8, work=work).tables
+        ]
     arrays = asdict(Examples.of(tables))
     arrays["tokens"] = np.frombuffer("\n".join(arrays["tokens"]).encode(), np.uint8)
     np.savez_compressed(file, **arrays)

@@ -15,14 +15,14 @@ from typing import Self
 from bugcast.history.git import Repository
 
 # Raise it when the meaning or layout of any cached value changes.
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS facts (kind TEXT, key BLOB, checksum INTEGER, value BLOB, UNIQUE (kind, key))"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Cache:
-    """With no folder, or one that cannot be written, nothing is kept, and `problem` says why."""
+    """With no folder, or one that cannot be written, nothing outlasts the run, and `problem` says why."""
 
     def __init__(self, folder: Path | None) -> None:
         self.path = folder / f"cache-{VERSION}.sqlite" if folder else None
@@ -65,19 +65,27 @@ class Cache:
         rows = [(kind, key, zlib.crc32(value), value) for key, value in values.items()]
         self._write("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", rows)
 
-    def keys(self, kind: str) -> set[bytes]:
-        try:
-            if self._database:
-                return {key for (key,) in self._database.execute("SELECT key FROM facts WHERE kind = ?", [kind])}
-        except sqlite3.Error as error:
-            self._fail(error)
-        return set()
+    def has(self, kind: str) -> bool:
+        return bool(self._keys(kind, 1))
+
+    def keep_newest(self, kind: str, most: int) -> None:
+        newest = "SELECT rowid FROM facts WHERE kind = ?1 ORDER BY +rowid DESC LIMIT ?2"
+        self._write(f"DELETE FROM facts WHERE kind = ?1 AND rowid NOT IN ({newest})", [(kind, most)])
 
     def trim(self, kind: str, in_use: Collection[bytes]) -> None:
         """Drop what is not in use, once there is far more of it than a few branches account for."""
-        stored = self.keys(kind)
+        stored = self._keys(kind)
         if len(stored) > 5 * len(in_use) + 10_000:
             self._write("DELETE FROM facts WHERE kind = ? AND key = ?", [(kind, key) for key in stored - set(in_use)])
+
+    def _keys(self, kind: str, most: int = -1) -> set[bytes]:
+        try:
+            if self._database:
+                rows = self._database.execute("SELECT key FROM facts WHERE kind = ? LIMIT ?", [kind, most])
+                return {key for (key,) in rows}
+        except sqlite3.Error as error:
+            self._fail(error)
+        return set()
 
     def _write(self, statement: str, rows: Collection[tuple[object, ...]]) -> None:
         try:
@@ -91,23 +99,27 @@ class Cache:
         try:
             if self.path:
                 self.path.parent.mkdir(exist_ok=True)
-                self._database = sqlite3.connect(self.path, timeout=20, isolation_level="IMMEDIATE")
-                # This switch does not wait for another process that is making it too, and needs making only once.
-                with suppress(sqlite3.OperationalError):
-                    self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-                self._database.execute(_SCHEMA)
-        except OSError as error:
-            self.problem = error.strerror or str(error)
-        except sqlite3.Error as error:
+            self._connect(self.path or ":memory:")
+            for older in self.path.parent.glob(f"cache-[0-{VERSION - 1}].sqlite*") if self.path else ():
+                older.unlink(missing_ok=True)
+        except (OSError, sqlite3.Error) as error:
             self._fail(error)
 
-    def _fail(self, error: sqlite3.Error) -> None:
+    def _connect(self, place: Path | str) -> None:
+        self._database = sqlite3.connect(place, timeout=20, isolation_level="IMMEDIATE")
+        # This switch does not wait for another process that is making it too, and needs making only once.
+        with suppress(sqlite3.OperationalError):
+            self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        self._database.execute(_SCHEMA)
+
+    def _fail(self, error: OSError | sqlite3.Error) -> None:
+        self.close()
         if self.path and self._may_rebuild and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
             self._may_rebuild = False
-            self.close()
             for suffix in ("", "-wal", "-shm"):
                 with suppress(OSError):
                     Path(f"{self.path}{suffix}").unlink()
             self._open()
         else:
-            self.problem = str(error)
+            self.problem = getattr(error, "strerror", "") or str(error)
+            self._connect(":memory:")

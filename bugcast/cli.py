@@ -1,5 +1,6 @@
 """The `bugcast` command. A subcommand's code is imported only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -14,10 +15,12 @@ from bugcast.wording import printable
 _COMMANDS = {
     "rank": ("bugcast.commands.rank", "Rank files or methods by expected bug fixes per line."),
     "explain": ("bugcast.commands.explain", "Say why a file or method has its risk."),
+    "check": ("bugcast_hooks.command", "Rank the files of a change, for review or as a gate."),
     "metrics": ("bugcast.commands.metrics", "Export the metrics of each class or method."),
     "status": ("bugcast.commands.status", "Show what bugcast sees in this repository."),
     "server": ("bugcast_server.command", "Run the language server."),
-    "train": ("bugcast_training.train_command", "Train a model on the history of repositories."),
+    "backtest": ("bugcast_training.backtest.command", "See how bugcast would have done on past dates."),
+    "train": ("bugcast_training.train_command", "Teach a model the history of your repositories."),
     "study": ("bugcast_training.studies.command", "Reproduce the CNN-MLP and DNN-17 papers."),
 }
 _BAD_INPUT, _OUR_BUG, _INTERRUPTED, _CLOSED_PIPE = 2, 3, 130, 141
@@ -69,7 +72,7 @@ def run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return _CLOSED_PIPE
     except OSError as error:
-        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except Exception:
         traceback.print_exc()
         print("bugcast: this is a bug in bugcast; please report it with the lines above", file=sys.stderr)
@@ -83,6 +86,10 @@ def _refuse(message: str) -> int:
 
 
 def main() -> None:
+    if sys.argv[1:2] not in (["train"], ["study"]):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin beside ours
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    sys.exit(run(sys.argv[1:]))
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="", write_through=False)
+    code = run(sys.argv[1:])
+    gc.freeze()  # or Python walks over every object as it exits
+    sys.exit(code)

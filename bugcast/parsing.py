@@ -35,14 +35,17 @@ class Analysis(Generic[T]):
     result: Any  # the type that `function` returns
 
 
-def outlines(with_tokens: bool) -> Analysis[Outline]:
+def outlines(with_tokens: bool = True) -> Analysis[Outline]:
     return Analysis("outline+tokens" if with_tokens else "outline", partial(outline, with_tokens=with_tokens), Outline)
 
 
 def start_parsing(
     analysis: Analysis[T], encoding: str, blobs: Collection[bytes], read: Reader, cache: Cache, work: Work
 ) -> Callable[[], dict[bytes, T | str]]:
-    """Returns a function that waits for each blob's result, or for the reason why it has none."""
+    """Returns a function that waits for each blob's result, or for the reason why it has none.
+
+    A blob that `read` does not give is left out.
+    """
     kind = f"{analysis.name} {encoding}"
     packed = cache.get(kind, blobs)
     contents = read([blob for blob in blobs if blob not in packed])
@@ -55,7 +58,7 @@ def start_parsing(
             cache.put(kind, batch)
             packed.update(batch)
         decoder = msgpack.Decoder(analysis.result | str)
-        return {blob: decoder.decode(packed[blob]) if blob in packed else "not in this clone" for blob in blobs}
+        return {blob: decoder.decode(data) for blob, data in packed.items()}
 
     return finish
 

@@ -1,91 +1,120 @@
 """A repository as it stood at one commit: its files, their past, and nothing from any later day."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 
-from bugcast.cache import Cache
 from bugcast.history.changes import Changes
 from bugcast.history.fixes import FixRule
-from bugcast.history.git import GitError, Repository
-from bugcast.history.index import History
+from bugcast.history.git import GitError
+from bugcast.history.index import TooLargeError
+from bugcast.history.log import Log
+from bugcast.history.past import NO_PAST, Past
+from bugcast.history.timeline import Timeline
 from bugcast.parsing import outlines, start_parsing
-from bugcast.scoring.features import Context, Facts, features
-from bugcast.scoring.rows import Columns, JavaFile
+from bugcast.scoring.rows import JavaFile
 from bugcast.selection import Selection
 from bugcast.settings import Settings
-from bugcast.work import Work
 
 
 @dataclass(frozen=True)
+class Archive:
+    """A repository's commits, and how they are to be read."""
+
+    log: Log
+    settings: Settings
+    rule: FixRule
+
+
 class Snapshot:
-    files: Sequence[JavaFile]
-    commit: bytes | None = None
-    blobs: dict[str, bytes] = field(default_factory=dict)
-    history: History | None = None
-    changes: Changes | None = None
-    no_history: str = ""  # why there is none, and the remedy
+    """Each part is computed when it is first asked for."""
+
+    def __init__(self, archive: Archive, commit: bytes, keeps_checkpoint: bool = True) -> None:
+        self.archive, self.commit, self._keeps_checkpoint = archive, commit, keeps_checkpoint
+        self._repository, self._selection = archive.log.repository, Selection(archive.settings)
+        self.tree = self._repository.tree(commit)
+        self.blobs = {path: blob for path, blob in self.tree.items() if path.endswith(".java")}
+        self.lacks_files = False  # as a partial clone may
+        self.skipped = 0  # of the files that are ranked
+
+    @property
+    def timeline(self) -> Timeline | None:
+        return None if isinstance(self._timeline, str) else self._timeline
+
+    @property
+    def changes(self) -> Changes | None:
+        return self.timeline.changes if self.timeline else None
+
+    @property
+    def no_history(self) -> str:
+        """Why there is none, and the remedy."""
+        return self._timeline if isinstance(self._timeline, str) else ""
 
     @cached_property
-    def facts(self) -> Facts:
-        return Facts.of(self.files, self.changes)
+    def files(self) -> list[JavaFile]:
+        """All that are ranked."""
+        files = self.read(self._chosen)
+        self.skipped = len(self._chosen) - len(files)
+        return [
+            file
+            for file in files
+            if not (file.outline.generated and self.left_out(file.path, self._linguist, generated=True))
+        ]
+
+    def read(self, paths: Collection[str]) -> list[JavaFile]:
+        """Those of these files that can be parsed."""
+        archive, blobs = self.archive, {path: self.blobs[path] for path in paths}
+        _ = self.timeline  # first, as it wants every core
+        log, analysis = archive.log, outlines()
+        # The other cores parse while this one traces lines.
+        parsed = start_parsing(
+            analysis, archive.settings.encoding, set(blobs.values()), self._repository.blobs, log.cache, log.work
+        )
+        pasts, found = self.pasts(paths), parsed()
+        self.lacks_files |= len(found) < len(set(blobs.values()))
+        return [
+            JavaFile(path, outline, pasts[path])
+            for path, blob in blobs.items()
+            if not isinstance(outline := found.get(blob, ""), str)
+        ]
+
+    def pasts(self, paths: Collection[str]) -> dict[str, Past]:
+        if not self.timeline:
+            return dict.fromkeys(paths, NO_PAST)
+        usual = (lambda: map(os.fsencode, self._chosen)) if self._keeps_checkpoint else None
+        found = self.timeline.pasts(list(map(os.fsencode, paths)), usual)
+        return {path: found.get(os.fsencode(path), NO_PAST) for path in paths}
+
+    def linguist(self, paths: Collection[str]) -> dict[str, dict[str, bool]]:
+        """What the committed attributes say of these paths, which need not exist yet."""
+        return self._repository.linguist(paths, self.commit) if self._has_linguist else {}
+
+    def left_out(self, path: str, linguist: dict[str, dict[str, bool]], generated: bool = False) -> str | None:
+        return self._selection.left_out(path, linguist.get(path, {}), generated)
 
     @cached_property
-    def context(self) -> Context:
-        return Context.of(self.facts)
+    def _has_linguist(self) -> bool:
+        attributes = [blob for path, blob in self.tree.items() if path.endswith(".gitattributes")]
+        return any(b"linguist-" in text for text in self._repository.blobs(attributes).values())
 
     @cached_property
-    def columns(self) -> Columns:
-        return features(self.facts, self.context)
+    def _linguist(self) -> dict[str, dict[str, bool]]:
+        return self.linguist(self.blobs)
 
+    @cached_property
+    def _chosen(self) -> list[str]:
+        return [path for path in self.blobs if not self.left_out(path, self._linguist)]
 
-def take_snapshot(
-    repository: Repository,
-    commit: bytes,
-    settings: Settings,
-    rule: FixRule,
-    with_tokens: bool,
-    cache: Cache,
-    work: Work,
-) -> Snapshot:
-    tree = repository.tree(commit)
-    blobs = {path: blob for path, blob in tree.items() if path.endswith(".java")}
-    attributes = [blob for path, blob in tree.items() if path.rpartition("/")[2] == ".gitattributes"]
-    marked = any(b"linguist-" in text for text in repository.blobs(attributes).values())
-    linguist = repository.linguist(blobs, commit) if marked else {}
-    selection = Selection(settings)
-    chosen = {path: blob for path, blob in blobs.items() if not selection.left_out(path, linguist.get(path, {}))}
-    history, no_history = _history(repository, commit, tree, cache, work)
-    # The other cores parse while this one traces lines.
-    parsed = start_parsing(
-        outlines(with_tokens), settings.encoding, set(chosen.values()), repository.blobs, cache, work
-    )
-    pasts, changes = {}, None
-    if history:
-        pasts = {os.fsdecode(path): past for path, past in history.pasts(map(os.fsencode, chosen)).items()}
-        authors = repository.real_authors({commit.author for commit in history.commits}, tree.get(".mailmap"))
-        chances = rule.chances(history.commits, cache) * [each.name not in history.ignored for each in history.commits]
-        changes = Changes.of(history.commits, chances, rule.threshold, authors)
-    found = parsed()
-    files = [
-        JavaFile(path, outline, pasts[path]) if history else JavaFile(path, outline)
-        for path, blob in chosen.items()
-        if not isinstance(outline := found[blob], str)
-        and not (outline.generated and selection.left_out(path, linguist.get(path, {}), generated=True))
-    ]
-    return Snapshot(files, commit, blobs, history, changes, no_history)
-
-
-def _history(
-    repository: Repository, commit: bytes, tree: dict[str, bytes], cache: Cache, work: Work
-) -> tuple[History | None, str]:
-    if repository.shallow:
-        return None, "this is a shallow clone; run `git fetch --unshallow`"
-    ignore_revs = repository.blobs(filter(None, [tree.get(".git-blame-ignore-revs")]))
-    try:
-        return History(repository, commit, cache, work, b"".join(ignore_revs.values())), ""
-    except GitError as error:
-        if repository.is_partial():
-            return None, "this partial clone lacks old versions of files; run `git fetch --refetch --no-filter`"
-        return None, f"it could not be read ({error}); run `git fsck`"
+    @cached_property
+    def _timeline(self) -> Timeline | str:
+        if self._repository.shallow:
+            return "this is a shallow clone; run `git fetch --unshallow`"
+        try:
+            return Timeline(self.archive.log, self.commit, self.tree, self.archive.rule)
+        except TooLargeError as error:
+            return str(error)
+        except GitError as error:
+            if self._repository.is_partial():
+                return "this partial clone lacks old versions of files; run `git fetch --refetch --no-filter`"
+            return f"it could not be read ({error}); run `git fsck`"

@@ -1,12 +1,13 @@
 """Long work: spread over the cores, with progress for whoever is waiting."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Executor
+from contextvars import ContextVar
+from functools import partial
 from typing import Self, TypeVar
 
 T = TypeVar("T")
@@ -17,7 +18,13 @@ Progress = Callable[[str, int, int], None]  # what is being done, how many are d
 _MOST_PROCESSES = 8  # each holds a parser and a git child
 
 
+_is_job = ContextVar("is_job", default=False)
+
+
 def cores() -> int:
+    """One, for a job that runs beside others."""
+    if _is_job.get():
+        return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -27,10 +34,14 @@ def collect_rarely() -> None:
 
 
 class Work:
-    def __init__(self, progress: Progress | None = None, processes: int | None = None) -> None:
+    def __init__(
+        self, progress: Progress | None = None, processes: int | None = None, executor: Executor | None = None
+    ) -> None:
+        """An `executor` takes the jobs of `each` instead of this machine."""
+        self._executor = executor
         self.progress: Progress = progress or (lambda *_: None)
         self._processes = processes or min(cores(), _MOST_PROCESSES)
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -43,12 +54,29 @@ class Work:
         """The result of `job` for each batch of items, in order. Other processes begin at once, before any is read."""
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         if self._processes > 1 and len(batches) > 2:
-            # Not fork: the parent may hold an open database and onnxruntime's threads.
-            os.environ["PYTHONSAFEPATH"] = "1"  # or a worker would import from the repository that it is run in
-            context = multiprocessing.get_context("spawn")
-            self._pool = self._pool or ProcessPoolExecutor(self._processes, context, _follow_parent)
-            return self._reported(label, self._pool.map(job, batches), size, len(items))
+            return self._reported(label, self._local().map(job, batches), size, len(items))
         return self._reported(label, map(job, batches), size, len(items))
+
+    def each(self, label: str, job: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        """The result of a long job for each item, in order."""
+        if not self.spreads(items):
+            return self._reported(label, map(job, items), 1, len(items))
+        results = (self._executor or self._local()).map(partial(_as_job, job), items)
+        return self._reported(label, results, 1, len(items))
+
+    def spreads(self, items: Sized) -> bool:
+        """Whether `each` gives these to other processes."""
+        return bool(self._executor) or min(self._processes, len(items)) > 1
+
+    def _local(self) -> Executor:
+        import multiprocessing  # slow to import, and most runs need none
+        from concurrent.futures import ProcessPoolExecutor
+
+        # Not fork: the parent may hold an open database and onnxruntime's threads.
+        os.environ["PYTHONSAFEPATH"] = "1"  # or a worker would import from the repository that it is run in
+        context = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPoolExecutor(self._processes, context, _follow_parent)
+        return self._pool
 
     def _reported(self, label: str, results: Iterable[R], size: int, total: int) -> Iterator[R]:
         if total:
@@ -58,8 +86,15 @@ class Work:
             self.progress(label, min(number * size, total), total)
 
 
+def _as_job(job: Callable[[T], R], item: T) -> R:
+    _is_job.set(True)
+    return job(item)
+
+
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
 

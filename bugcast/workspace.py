@@ -1,6 +1,7 @@
 """The Java files that a user has on disk, in a git repository or in a plain folder."""
 
 import hashlib
+import io
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Generic, Self, TypeVar
 from bugcast.cache import Cache
 from bugcast.errors import InputError
 from bugcast.history.git import NoRepositoryError, Repository
-from bugcast.java.source import MAX_FILE_BYTES
+from bugcast.limits import MAX_FILE_BYTES
 from bugcast.parsing import Analysis, Parsed, start_parsing
 from bugcast.selection import Selection
 from bugcast.settings import FILE_NAME, Settings, load_settings
@@ -67,7 +68,7 @@ class Workspace:
         return cls(root, repository, no_repository, load_settings(root), tuple(scopes))
 
     def in_scope(self, path: str) -> bool:
-        return any(not scope or path == scope or path.startswith(scope + "/") for scope in self.scopes)
+        return "" in self.scopes or any(path == scope or path.startswith(scope + "/") for scope in self.scopes)
 
     def sources(
         self, analysis: Analysis[T], cache: Cache, work: Work, committed: Mapping[str, bytes], everywhere: bool = False
@@ -92,7 +93,9 @@ class Workspace:
                 found.skipped[path] = error.strerror or str(error)
             else:
                 blob = self._blob(data)
-                if blob != committed.get(path) and self._blob(data.replace(b"\r\n", b"\n")) == committed.get(path):
+                if committed.get(path, blob) != blob and self._blob(data.replace(b"\r\n", b"\n")) == committed.get(
+                    path
+                ):
                     blob = committed[path]  # checked out with CRLF
                 found.blobs[path], found.contents[blob] = blob, data
 
@@ -120,12 +123,11 @@ class Workspace:
             yield from (((above / name).as_posix(), False) for name in names if name.endswith(".java"))
 
     def _read(self, path: str) -> bytes:
-        place = self.root / path
-        mode = place.lstat().st_mode
-        if not stat.S_ISREG(mode):
-            raise OSError("a symbolic link" if stat.S_ISLNK(mode) else "not a regular file")
-        with place.open("rb") as file:
-            return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+        about = os.lstat(place := f"{self.root}/{path}")  # a `Path` would cost more than the read
+        if not stat.S_ISREG(about.st_mode):
+            raise OSError("a symbolic link" if stat.S_ISLNK(about.st_mode) else "not a regular file")
+        with io.FileIO(place) as file:
+            return file.readall() if about.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
 
     def _blob(self, data: bytes) -> bytes:
         name = self.repository.hash_name if self.repository else "sha1"

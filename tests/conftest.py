@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -13,12 +14,50 @@ from repos import shop as make_shop
 def _no_outside_git(tmp_path_factory):
     """Neither the developer's settings nor those of a hook that runs the tests."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("GIT_")]:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT", "GITHUB_"))]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
         yield
+
+
+def require(present, what):
+    """In CI, where everything is installed, a missing tool must not pass for a green run."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture
+def page():
+    """A Chromium page that can reach nothing. Whatever it tries to load, and every error, is in `page.problems`."""
+    from playwright.sync_api import sync_playwright
+
+    require(shutil.which("chromium"), "Chromium")
+    with sync_playwright() as playwright:
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page.problems = []
+        page.on("request", lambda request: request.url.startswith("file:") or page.problems.append(request.url))
+        page.on("pageerror", lambda error: page.problems.append(error))
+        page.on("console", lambda message: message.type == "error" and page.problems.append(message.text))
+        yield page
+        assert not page.problems
+        browser.close()
+
+
+@pytest.fixture
+def check(bugcast, monkeypatch):
+    """The JSON report, with the exit code under `code`."""
+
+    def run(where, *options):
+        monkeypatch.chdir(getattr(where, "path", where))
+        result = bugcast("check", "--format", "json", *options)
+        assert result.code in (0, 1), result.err
+        return json.loads(result.out) | {"code": result.code}
+
+    return run
 
 
 @pytest.fixture

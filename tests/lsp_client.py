@@ -14,8 +14,8 @@ PATIENCE = 90
 
 
 class Client:
-    def __init__(self, folders: list[Path], encoding: str = "utf-16", options: Any = None) -> None:
-        command = [sys.executable, "-m", "bugcast", "server"]
+    def __init__(self, folders: list[Path], encoding: str = "utf-16", options: Any = None, program: str = "") -> None:
+        command = [program, "server"] if program else [sys.executable, "-m", "bugcast", "server"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.seen: list[dict[str, Any]] = []
         self._inbox: queue.Queue[dict[str, Any]] = queue.Queue()

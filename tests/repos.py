@@ -1,6 +1,8 @@
 """Real git repositories for tests, and Java to put in them."""
 
 import os
+import random
+import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -9,6 +11,7 @@ from bugcast.cache import Cache
 from bugcast.history.commits import commit_number
 from bugcast.history.git import Repository
 from bugcast.history.index import History
+from bugcast.history.log import Log
 from bugcast.work import Work
 
 MAIN = "src/main/java/shop/"
@@ -80,10 +83,27 @@ class Repo:
         self.git("clone", *options, self.path.as_uri(), str(target))
         return Repo(target)
 
+    def commit_many(self, commits):
+        """Each is days, message and files. For a new repository, and much faster than one at a time."""
+        stream = []
+        for days, message, files in commits:
+            self.day += days
+            stamp = int((START + timedelta(days=self.day)).timestamp())
+            stream.append(f"commit refs/heads/trunk\ncommitter dev-a <dev-a@example.invalid> {stamp} +0000\n")
+            stream.append(f"data {len(message)}\n{message}\n")
+            stream += (f"M 100644 inline {name}\ndata {len(text)}\n{text}\n" for name, text in files.items())
+        self.git("fast-import", stdin="".join(stream).encode())
+        self.git("reset", "--hard")
+        return self
+
     def history(self, cached=False, ignore=""):
         repository = Repository.find(self.path)
-        cache = Cache.of(repository if cached else None)
-        return History(repository, repository.commit(), cache, Work(processes=1), ignore.encode())
+        self.log = Log(repository, Cache.of(repository if cached else None), Work(processes=1))
+        return History(self.log, repository.ancestry(repository.commit()), ignore.encode().split())
+
+    def newly_read(self):
+        self.history(cached=True)
+        return self.log.newly_read
 
     def subjects(self, path, first, last=None, **options):
         """The subjects of the commits that touched these lines (from 1), oldest first."""
@@ -109,4 +129,49 @@ def shop(path):
     repo.day += 400
     for number in range(1, 5):
         repo.commit(f"fix: wrong total, case {number}", {CART: cart(total=number)}, days=20)
+    return repo
+
+
+def tangle(name="sum", depth=6):
+    """Statements that make any method worse."""
+    opening = "".join(
+        f"        for (int i{n} = 0; i{n} < limit; i{n}++) {{ if (prices[i{n}] != null && !closed(i{n})) {{\n"
+        f"            amount = {name}(amount, prices[i{n}].net() * rate(i{n}), new Tax(amount, region(i{n})));\n"
+        for n in range(depth)
+    )
+    return opening + "        " + "}}" * depth + "\n"
+
+
+def worse_cart():
+    """The cart of `shop`, with its risky method made much worse."""
+    return java("Cart", method("add"), method("total", 4, tangle()), method("clear"))
+
+
+def planted(path, seed, fixes=70):
+    """Methods that take a lock get the fixes, and nothing else tells them apart."""
+    repo, chance, versions = Repo(path), random.Random(seed), [0] * 60
+
+    def text():
+        locks = ["synchronized" * (n % 6 == 0) for n in range(60)]
+        return {CART: java("Cart", *(locks[n] + method(f"m{n}", versions[n]) for n in range(60)))}
+
+    def history():
+        yield 1, f"Start {seed}", text()
+        for number in range(fixes):
+            versions[chance.randrange(10) * 6] += 1
+            yield 16, f"SHOP-{number} Fix a deadlock", text()
+
+    return repo.commit_many(history())
+
+
+def published(path):
+    """This project's files, committed in a repository of their own."""
+    repo, root = Repo(path), Path(__file__).parent.parent
+    names = "bugcast", "server", "hooks", "model_training", "pyproject.toml", "README.md", "action.yml"
+    for source in (root / name for name in (*names, ".pre-commit-hooks.yaml")):
+        if source.is_dir():
+            shutil.copytree(source, repo.path / source.name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copy(source, repo.path)
+    repo.commit("Publish")
     return repo

@@ -19,14 +19,14 @@ def cache_file(repo):
 
 
 def test_only_new_commits_are_read_after_a_commit_a_switch_and_a_rebase(shop):
-    assert shop.history(cached=True).new_commits == 5
+    assert shop.newly_read() == 5
     shop.commit("later", {CART: cart(total=4, clear=1)})
-    assert shop.history(cached=True).new_commits == 1
+    assert shop.newly_read() == 1
     shop.git("switch", "-c", "topic", "HEAD~3")
-    assert shop.history(cached=True).new_commits == 0
+    assert shop.newly_read() == 0
     shop.commit("on topic", {CART: cart(add=1, total=2)})
     shop.git("rebase", "trunk")
-    assert shop.history(cached=True).new_commits == 1
+    assert shop.newly_read() == 1
 
 
 def test_a_warm_ranking_equals_a_cold_one_after_history_is_rewritten(shop, rank):
@@ -51,7 +51,7 @@ def test_a_damaged_cache_is_made_again(shop, rank, damage):
         database.executescript(lost if damage == "lost hunks" else "UPDATE facts SET value = x'90'")
         database.close()
     assert rank(shop) == expected
-    assert shop.history(cached=True).new_commits == 0
+    assert shop.newly_read() == 0
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(shop, rank, bugcast):
@@ -65,16 +65,8 @@ def test_a_cache_that_cannot_be_written_costs_only_time(shop, rank, bugcast):
 @pytest.fixture
 def long_history(tmp_path):
     """Long enough to be read by several processes, in several batches."""
-    repo, stream = Repo(tmp_path / "long"), []
-    for number in range(3000):
-        text, message = cart(number, number // 2), f"Fix case {number}"
-        stream.append(
-            f"commit refs/heads/trunk\ncommitter dev <dev@example.invalid> {1_600_000_000 + number * 9000} +0000\n"
-            f"data {len(message)}\n{message}\nM 100644 inline C{number % 40}.java\ndata {len(text)}\n{text}\n"
-        )
-    repo.git("fast-import", stdin="".join(stream).encode())
-    repo.git("reset", "--hard")
-    return repo
+    commits = ((0.1, f"Fix case {n}", {f"C{n % 40}.java": cart(n, n // 2)}) for n in range(3000))
+    return Repo(tmp_path / "long").commit_many(commits)
 
 
 def start(repo):

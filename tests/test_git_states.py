@@ -167,5 +167,7 @@ def test_the_mailmap_joins_authors(shop, bugcast):
 def test_the_committed_ignore_list_is_honoured(shop, bugcast):
     sweep = shop.commit("fix: use final", {CART: cart(total=4).replace("        int ", "        final int ")})
     assert "use final" in bugcast("explain", shop.path / CART).out
-    shop.commit("Ignore it", {".git-blame-ignore-revs": sweep + "\n"})
+    shop.commit("Only mention it", {".git-blame-ignore-revs": f"# {sweep}\n"})
+    assert "use final" in bugcast("explain", shop.path / CART).out
+    shop.commit("Ignore it", {".git-blame-ignore-revs": f"\ufeff{sweep.upper()} # style\r\n"})
     assert "use final" not in bugcast("explain", shop.path / CART).out

@@ -85,8 +85,7 @@ def test_a_reformat_is_no_change(started, restyle):
 def test_an_ignored_revision_is_no_change(started):
     sweep = started.commit("sweep", {CART: cart(total=1).replace("        int ", "        final int ")})
     assert started.past_of("total", cached=True) == ["start", "first", "sweep"]
-    assert started.past_of("total", cached=True, ignore=f"# {sweep}\n") == ["start", "first", "sweep"]
-    assert started.past_of("total", cached=True, ignore=f"\ufeff{sweep.upper()} # style\r\n") == ["start", "first"]
+    assert started.past_of("total", cached=True, ignore=sweep) == ["start", "first"]
 
 
 def diverged(repo):

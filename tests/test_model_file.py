@@ -1,10 +1,14 @@
 import json
 import zipfile
+from pathlib import Path
 
+import numpy as np
 import onnx
 import pytest
 
-from bugcast.model.file import SHIPPED, load_model
+from bugcast.model.file import NAMED, SHIPPED, load_model
+from bugcast_training.export import GraphBuilder
+from repos import CART, worse_cart
 
 
 def altered(folder, member, change):
@@ -36,7 +40,7 @@ def in_graph(edit):
 def test_the_shipped_model_is_small_and_from_pinned_repositories_outside_the_check_set():
     repositories = load_model().manifest.training["repositories"]
     assert SHIPPED.stat().st_size < 5_000_000
-    assert len(repositories) >= 12
+    assert len(repositories) >= 25
     assert all(len(each["commit"]) == 40 and each["dates"] for each in repositories)
     assert not {each["name"].split("/")[1] for each in repositories} & {
         "netty",
@@ -70,3 +74,36 @@ def test_a_copy_of_the_shipped_model_passes_the_checks_and_scores_alike(shop, ra
 )
 def test_a_bad_model_is_refused(shop, bugcast, tmp_path, alteration, cause):
     assert cause in bugcast("rank", shop.path, "--model", altered(tmp_path, *alteration)).refusal
+
+
+def test_a_model_of_the_first_release_still_ranks_checks_and_backtests(shop, rank, check, bugcast):
+    released = Path(__file__).with_name("released") / "format-1.bugcast"
+    first = rank(shop, "--model", released)["items"][0]
+    assert (first["name"], first["risk"]) == ("Cart.total(int)", pytest.approx(0.53614312))  # as that release gave
+    shop.write({CART: worse_cart()})
+    assert check(shop, "--model", released)["change"] == check(shop)["change"]
+    assert bugcast("backtest", shop.path, "--model", released).code == 0
+
+
+def test_the_network_alone_ships_too(shop, rank):
+    assert load_model(NAMED["cnn-mlp"]).manifest.training["learner"] == "cnn-mlp"
+    alone = rank(shop, "--model", "cnn-mlp")
+    assert alone["items"][0]["name"] == "Cart.total(int)"
+    assert alone != rank(shop)
+    shop.write({".bugcast.toml": 'model = "cnn-mlp"'})
+    assert rank(shop) == alone
+
+
+@pytest.mark.parametrize("is_constant", [True, False])
+def test_a_small_graph_that_asks_for_all_the_memory_is_refused(shop, bugcast, tmp_path, is_constant):
+    builder = GraphBuilder(len(load_model().graphs["fix"].info.features))
+    seed = builder.constant(np.ones((1, 1), np.float32))
+    if not is_constant:
+        seed = builder.apply("ReduceMax", "features")
+    column = builder.apply("Add", seed, builder.constant(np.ones((40_000, 1), np.float32)))
+    total = builder.apply("ReduceMax", builder.apply("Add", column, builder.apply("Transpose", column)))
+    words = builder.apply(
+        "ReduceMax", builder.apply("Gather", builder.constant(np.ones(99_999, np.float32)), "tokens"), axes=[1]
+    )
+    data = builder.finish(builder.apply("Add", words, total))
+    assert "memory" in bugcast("rank", shop.path, "--model", altered(tmp_path, "fix.onnx", lambda _: data)).refusal

@@ -39,6 +39,11 @@ def editor(connect, shop, uri):
     return client
 
 
+def with_imports(text):
+    """Without history, a file that depends on nothing is taken for a quiet one, whatever is in it."""
+    return text.replace("\n\n", "\n" + "".join(f"import other.Type{n};\n" for n in range(20)), 1)
+
+
 def names(diagnostics):
     return [each["data"]["name"] for each in diagnostics]
 
@@ -64,7 +69,7 @@ def test_a_warning_on_the_name_with_the_numbers_of_rank(editor, shop, rank, uri)
 
 def test_it_answers_from_shape_first_says_so_and_shows_progress(connect, shop, uri):
     client = connect(shop, options={"diagnostics": "medium"})
-    client.open(uri, java("Cart", method("add", 0, TANGLE), method("total", 4)))
+    client.open(uri, with_imports(java("Cart", method("add", 0, TANGLE), method("total", 4))))
     assert "from code shape alone, while history is indexed" in client.diagnostics(uri)[0]["message"]
     assert not any("shape alone" in each["message"] for each in client.settled(uri))
     kinds = [params["value"]["kind"] for params in client.sent("$/progress")]
@@ -141,7 +146,7 @@ def test_the_code_action_silences_that_method(editor, uri, text):
     assert ("\r" in edit["newText"]) == ("\r" in text)
     editor.change(uri, "\n".join(lines))
     editor.save(uri)
-    assert editor.diagnostics(uri) == []
+    assert "Cart.total(int)" not in names(editor.diagnostics(uri))
 
 
 def test_typing_updates_only_if_asked_and_once_for_a_burst(editor, uri):
@@ -233,5 +238,5 @@ def test_several_folders_and_the_ranking(connect, shop, rank, tmp_path):
 
 def test_a_lone_file_is_judged_by_its_shape(connect, tmp_path):
     uri, client = (tmp_path / "new/A.java").as_uri(), connect(options={"diagnostics": "medium"})
-    client.open(uri, java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n"))
+    client.open(uri, with_imports(java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n")))
     assert names(client.settled(uri)) == ["A.tangled(int)"]

@@ -1,27 +1,28 @@
-import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from bugcast.cache import Cache
+from bugcast.curves import effort_curve
 from bugcast.model.file import load_model
 from bugcast.scoring.feature_names import ALL
-from bugcast.scoring.features import matrix
+from bugcast.scoring.features import Context, Facts, features, matrix
 from bugcast.work import Work
 from bugcast_training.corpus import local_project
-from bugcast_training.curves import effort_curve
-from bugcast_training.mining import mine, project_rule, snapshot_at
-from repos import CART, MAIN, Repo, cart, java, method
+from bugcast_training.mining import mine
+from bugcast_training.replay import latest
+from repos import CART, MAIN, cart, java, method, planted
 
 FINDER = load_model().graphs["fix"]
 
 
 def features_at(repo, commit):
-    project = local_project(repo.path)
+    project = replace(local_project(repo.path), commit=commit.encode())
     with Cache.of(project.repository) as cache:
-        snapshot = snapshot_at(project, commit.encode(), project_rule(project, FINDER), cache, Work())
-    return matrix(snapshot.columns, ALL)
+        snapshot = latest(project, FINDER, cache, Work())
+        facts = Facts.of(snapshot.files, snapshot.changes)
+    return matrix(features(facts, Context.of(facts)), ALL)
 
 
 def test_no_feature_sees_the_future(shop):
@@ -58,30 +59,32 @@ def test_labels_are_the_fixes_of_the_next_year_traced_back(repo):
     guarded = java("Cart", method("add", 1, "        check();\n"), method("total", 9), method("clear", 1))
     repo.commit("fix: only inserts", {moved: guarded})
     repo.commit("fix: too late", {moved: guarded.replace("amount + 1", "amount + 2")}, days=355)
-    (table,) = mine(local_project(repo.path), FINDER, 5, Work())
+    (table,) = mine(local_project(repo.path), FINDER, 5).tables
     assert table.date == "2020-07-20"
     assert table.fixes.tolist() == [1.5, 1.5, 0, 0]  # add, total, clear, and the code in none
     assert table.column("fixes").tolist() == [0, 0, 1, 0]
 
 
+def test_a_change_is_labelled_by_later_fixes_and_its_features_know_none_of_them(repo):
+    def table():
+        return mine(local_project(repo.path), FINDER, 1).changes
+
+    repo.commit("Start", {CART: cart()})
+    wrong = repo.commit("feat: a new total", {CART: cart(total=1)})
+    right = repo.commit("feat: a new way to add", {CART: cart(add=1, total=1)})
+    before = table()
+    repo.commit("fix: wrong total", {CART: cart(add=1, total=2)}, days=100)
+    repo.commit("fix: wrong sum, found too late", {CART: cart(add=2, total=2)}, days=700)
+    after = table()
+    assert after.names[2:].tolist() == before.names.tolist() == [right.encode(), wrong.encode()]
+    assert after.fixed.round().tolist() == [0, 0, 0, 1]
+    assert after.is_settled.tolist() == [False, False, True, True]
+    np.testing.assert_array_equal(after.features[2:], before.features)
+
+
 def test_an_effort_curve_reads_ties_at_an_even_pace():
     spent, found = effort_curve(np.array([1, 2, 1]), np.array([4, 2, 4]), np.array([0, 1, 3]))
     assert (spent.tolist(), found.tolist()) == ([0, 0.2, 1], [0, 0.25, 1])
-
-
-def planted(path, seed):
-    """Methods that take a lock get the fixes, and nothing else tells them apart."""
-    repo, chance, versions = Repo(path), random.Random(seed), [0] * 60
-
-    def text():
-        locks = ["synchronized" * (n % 6 == 0) for n in range(60)]
-        return {CART: java("Cart", *(locks[n] + method(f"m{n}", versions[n]) for n in range(60)))}
-
-    repo.commit("Start", text())
-    for number in range(70):
-        versions[chance.randrange(10) * 6] += 1
-        repo.commit(f"SHOP-{number} Fix a deadlock", text(), days=16)
-    return repo
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +97,7 @@ def corpus(tmp_path_factory):
 
 
 def test_a_trained_model_learns_a_planted_signal_is_repeatable_and_ranks(corpus, bugcast, rank, tmp_path):
-    arguments = "train", "--corpus", corpus / "corpus.toml", "--clones", tmp_path / "clones", "--out"
+    arguments = "train", "--corpus", corpus / "corpus.toml", "--clones", tmp_path / "clones", "--from-scratch", "--out"
     result = bugcast(*arguments, tmp_path / "a")
     assert result.code == 0, result.err
     scores = load_model(tmp_path / "a").manifest.scores["risk"]
@@ -135,7 +138,7 @@ def test_a_network_trained_as_a_rate_serves_in_rank(corpus, bugcast, rank, tmp_p
     options = "--network", network, "--epochs", 8, "--folds", 0, "--out", tmp_path / "m"
     result = bugcast("train", corpus / "r0", corpus / "r1", *options)
     assert "Device: " in result.out, result.err
-    assert load_model(tmp_path / "m").needs_tokens == (network == "cnn-mlp")
+    assert bool(load_model(tmp_path / "m").graphs["risk"].info.vocabulary) == (network == "cnn-mlp")
     items = rank(corpus / "r0", "--model", tmp_path / "m")["items"]
     assert {item["name"] for item in items[:10]} == {f"Cart.m{n}(int)" for n in range(0, 60, 6)}
     assert sum(item["risk"] for item in items) == pytest.approx(365 / 16, rel=0.3)

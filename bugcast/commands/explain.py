@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from bugcast.commands.session import model_option, session
+from bugcast.commands.options import model_option
+from bugcast.commands.session import session
 from bugcast.errors import InputError
 from bugcast.forecast import Forecast
 from bugcast.reports.explanation import print_explanation
@@ -21,7 +22,7 @@ def command(target: str, model: Path | None) -> None:
         raise InputError(f"{file} is a folder: give a file, or use `bugcast rank`")
     with session([file]) as (workspace, cache, work):
         forecast = Forecast(workspace, model, cache, work)
-        gaps, (path,) = Gaps.of(workspace, forecast.sources, forecast.snapshot.no_history), workspace.scopes
+        gaps, (path,) = Gaps.of(workspace, forecast.sources, forecast.no_history), workspace.scopes
         if path not in forecast.files:
             raise InputError(f"{file} is not scored: {gaps.skipped[path]}")
         by = "file" if line is None else "method"

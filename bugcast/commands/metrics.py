@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from bugcast.commands.session import PATH, session
+from bugcast.commands.options import PATH
+from bugcast.commands.session import session
 from bugcast.java.class_facts import FileFacts, class_facts
 from bugcast.java.class_metrics import ClassMetrics, class_metrics
 from bugcast.java.method_metrics import MethodMetrics
@@ -32,9 +33,9 @@ def command(paths: tuple[Path, ...], by: str, style: str, tokens: bool) -> None:
             units = workspace.sources(outlines(tokens), cache, work, {})
             gaps, rows = Gaps.of(workspace, units), _methods(units.parsed)
     columns = [*_PLACE, *(ClassMetrics if by == "class" else MethodMetrics)._fields, *(["tokens"] if tokens else [])]
-    items = (dict(zip(columns, row, strict=False)) for row in rows if workspace.in_scope(row[0]))
+    items = (row[: len(columns)] for row in rows if workspace.in_scope(row[0]))
     if style == "json":
-        write_json(items, gaps)
+        write_json((dict(zip(columns, row, strict=True)) for row in items), gaps)
     else:
         write_csv(columns, items, gaps)
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from bugcast.cache import Cache
-from bugcast.commands.session import PATH, model_option, session
+from bugcast.commands.options import PATH, model_option
+from bugcast.commands.session import session
 from bugcast.forecast import Forecast
 from bugcast.model.file import SHIPPED
 from bugcast.reports.gaps import Gaps
@@ -20,7 +21,7 @@ def command(path: Path | None, model: Path | None) -> None:
     """Show what bugcast sees here: settings, model, files, history, fixes and cache."""
     with session([path] if path else []) as (workspace, cache, work):
         forecast = Forecast(workspace, model, cache, work)
-    gaps = Gaps.of(workspace, forecast.sources, forecast.snapshot.no_history)
+    gaps = Gaps.of(workspace, forecast.sources, forecast.no_history)
     for label, text in _lines(forecast, gaps, cache):
         click.echo(f"{label:<10}{printable(text)}")
 
@@ -35,18 +36,14 @@ def _lines(forecast: Forecast, gaps: Gaps, cache: Cache) -> Iterator[tuple[str, 
     yield "Code", f"{count(len(forecast.files), 'file')}, {count(len(methods), 'method')}, {count(lines, 'line')}"
     if gaps.left_out:
         yield "Left out", gaps.left_out_summary()
-    if snapshot.changes and snapshot.history:
-        changes, head = snapshot.changes, snapshot.changes.commits[-1]
-        day, new = head.day, snapshot.history.new_commits
-        yield (
-            "History",
-            f"{count(len(changes.commits), 'commit')} up to {head.name[:7].decode()} of {day}; {new:,} newly read",
-        )
+    if snapshot and (changes := snapshot.changes):
+        reach = f"{count(len(changes), 'commit')} up to {changes.short_name(-1)} of {changes.day(-1)}"
+        yield "History", f"{reach}; {snapshot.archive.log.newly_read:,} newly read"
         recent = (changes.is_fix & (changes.age <= YEAR)).sum()
         yield "Fixes", f"{changes.is_fix.sum():,}, of which {recent:,} in the last year; by {forecast.rule.description}"
     for band in ("high", "medium"):
         number = sum(item.band == band for item in methods)
-        least = getattr(forecast.scorer.thresholds["method"], band) * 1000
+        least = getattr(forecast.scorer.calibration.thresholds["method"], band) * 1000
         yield band.title(), f"{count(number, 'method')}, above {least:.2f} expected fixes a year per 1,000 lines"
     for path, name in forecast.silenced():
         yield "Silenced", f"{name} in {path}"

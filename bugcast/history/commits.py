@@ -33,6 +33,8 @@ class Edit(Struct, array_like=True, gc=False):
     weight: int = 0  # marks left on lines: one for each line written, one for each place that only lost lines
     guards: int = 0  # `if`, `null`, `throw`, `catch` and `synchronized` gained, net
     declarations: int = 0  # `public`, `protected` and `private` gained, net
+    calls: int = 0  # opening brackets in the lines added
+    decisions: int = 0  # `if`, `&&` and `||` in them
 
 
 class Commit(Struct, array_like=True, gc=False):
@@ -44,14 +46,15 @@ class Commit(Struct, array_like=True, gc=False):
     author: str
     message: str
     edits: list[Edit]
-
-    @property
-    def day(self) -> str:
-        return time.strftime("%Y-%m-%d", time.gmtime(self.time))
+    too_large: bool = False  # to be read
 
     @property
     def subject(self) -> str:
         return self.message.partition("\n")[0].strip()
+
+
+def day_of(seconds: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
 
 
 def commit_number(name: bytes) -> int:

@@ -1,5 +1,6 @@
 """Which commits are bug fixes: the learned finder, or the team's own rule."""
 
+import hashlib
 import re
 import struct
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from bugcast.history.fix_features import REFERENCE, SHAPE, is_production, shape,
 from bugcast.history.tracker import mentioned_keys, read_bug_keys
 from bugcast.model.graph import Floats, Graph
 from bugcast.settings import Fixes
+from bugcast.words import Words
 
 _MERGE_TITLES = re.compile(
     r"Merge(?:d in \S+ \(| )pull request #\d+.*\n+(?P<forge>[\s\S]+)|Merged PR \d+: (?P<azure>[\s\S]+)"
@@ -44,6 +46,7 @@ _WITHOUT_REFERENCE, _CLOSES_AN_ISSUE, _DECLARED, _NEVER = -1.0, 1.5, 3.0, -20.0
 
 class FixRule(Protocol):
     description: str
+    digest: bytes  # differs if any answer could
     threshold: float
 
     def chances(self, commits: Sequence[Commit], cache: Cache) -> Floats:
@@ -69,7 +72,7 @@ class LearnedFixes:
     description = "the learned fix finder"
 
     def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+        self._graph, self.digest = graph, graph.digest
         self.threshold = float(1 / (1 + np.exp(-graph.info.threshold)))
 
     def chances(self, commits: Sequence[Commit], cache: Cache) -> Floats:
@@ -87,7 +90,7 @@ class LearnedFixes:
         if asked := {at: own_message(commit) for at, commit in enumerate(commits) if could_be_fix(commit)}:
             shapes = np.array([shape(message, commits[at].edits) for at, message in asked.items()])
             columns = [SHAPE.index(name) for name in self._graph.info.features]
-            learned = self._graph.run(shapes[:, columns], [words(message) for message in asked.values()])
+            learned = self._graph.run(shapes[:, columns], self._graph.encode(Words.of(map(words, asked.values()))))
             result[list(asked)] = list(map(with_habits, asked.values(), learned))
         return result
 
@@ -107,6 +110,7 @@ class TeamFixes:
     def __init__(self, settings: Fixes, root: Path) -> None:
         self._pattern = re.compile(settings.pattern, re.MULTILINE) if settings.pattern else None
         self._keys = read_bug_keys(root / settings.issues) if settings.issues else frozenset()
+        self.digest = hashlib.sha256(repr((settings.pattern, sorted(self._keys))).encode()).digest()[:8]
         parts = [
             self._pattern and f"the pattern {settings.pattern}",
             self._keys and f"the bug keys in {settings.issues}",

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from bugcast.errors import InputError
+from bugcast.limits import MAX_FILE_BYTES
 
 # What a hook inherits about *its* repository, and what overrides our options.
 _CLEARED = frozenset(
@@ -81,6 +82,7 @@ class Repository:
     work_tree: Path | None
     shallow: bool
     hash_name: str
+    variables: tuple[tuple[str, str], ...] = ()  # for git: another index, or a place for throwaway objects
 
     @staticmethod
     def find(folder: Path) -> "Repository":
@@ -95,12 +97,15 @@ class Repository:
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"", **extra: str) -> Iterator[IO[bytes]]:
         """Run away from the working tree, so that only what is committed can shape the answer."""
-        with _stream(self.git_dir, ["--git-dir=.", *arguments], stdin, extra) as output:
+        with _stream(self.git_dir, ["--git-dir=.", *arguments], stdin, dict(self.variables) | extra) as output:
             yield output
 
     def run(self, *arguments: str, stdin: bytes = b"", **extra: str) -> bytes:
         with self.stream(*arguments, stdin=stdin, **extra) as output:
             return output.read()
+
+    def run_in_tree(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return _run(self.work_tree or self.git_dir, *arguments, stdin=stdin, extra=dict(self.variables))
 
     def commit(self, revision: str = "HEAD") -> bytes | None:
         """None on a branch with no commits yet."""
@@ -119,13 +124,20 @@ class Repository:
         listed = self.run("rev-list", "--topo-order", "--reverse", "--parents", commit.decode(), "--")
         return [line.split() for line in listed.splitlines()]
 
-    def tree(self, commit: bytes) -> dict[str, bytes]:
+    def mainline(self, commit: bytes, most: int = -1) -> list[tuple[int, list[bytes]]]:
+        """Newest first, by first parents: the time of each commit, and its name followed by its parents."""
+        options = "--first-parent", "--timestamp", "--parents", f"--max-count={most}"
+        listed = map(bytes.split, self.run("rev-list", *options, commit.decode(), "--").splitlines())
+        return [(int(time), names) for time, *names in listed]
+
+    def tree(self, commit: bytes, *only: str) -> dict[str, bytes]:
         """The blob of each regular file: no symbolic links, no submodules."""
-        entries = (entry.partition(b"\t") for entry in self.run("ls-tree", "-rz", commit.decode()).split(b"\0"))
+        listed = self.run("--literal-pathspecs", "ls-tree", "-rz", commit.decode(), "--", *only)
+        entries = (entry.partition(b"\t") for entry in listed.split(b"\0"))
         return {os.fsdecode(path): about[12:] for about, _, path in entries if about.startswith(b"100")}
 
-    def blobs(self, names: Iterable[bytes]) -> dict[bytes, bytes]:
-        """The content of each blob that this clone has."""
+    def blobs(self, names: Iterable[bytes], most: int = MAX_FILE_BYTES) -> dict[bytes, bytes]:
+        """The content of each blob that this clone has. One that is over `most` bytes is cut just past that."""
         wanted = set(names)
         if wanted and self.is_partial():
             # Asked for a blob that it was promised, git dies where it would otherwise say "missing".
@@ -136,13 +148,19 @@ class Repository:
             with self.stream("cat-file", "--batch", "--buffer", stdin=b"\n".join(wanted)) as output:
                 while header := output.readline().split():
                     if header[-1] != b"missing":
-                        found[header[0]] = output.read(int(header[2]) + 1)[:-1]
+                        found[header[0]] = kept = output.read(min(int(header[2]), most + 1))
+                        for left in range(int(header[2]) + 1 - len(kept), 0, -(1 << 20)):
+                            output.read(min(left, 1 << 20))
         return found
+
+    def sizes(self, names: Iterable[bytes]) -> dict[bytes, int]:
+        asked = b"\n".join(name for name in names if name.strip(b"0"))
+        answers = map(bytes.split, self.run("cat-file", "--batch-check", stdin=asked).splitlines())
+        return {name: int(about[-1]) for name, *about in answers if about != [b"missing"]}
 
     def listed_files(self) -> dict[str, bool]:
         """The Java files that are tracked or not ignored, and for each whether a sparse checkout leaves it out."""
-        assert self.work_tree
-        listed = _run(self.work_tree, "ls-files", "-zt", "--cached", "--others", "--exclude-standard", "--", "*.java")
+        listed = self.run_in_tree("ls-files", "-zt", "--cached", "--others", "--exclude-standard", "--", "*.java")
         return {os.fsdecode(entry[2:]): entry[:1] == b"S" for entry in listed.split(b"\0") if entry}
 
     def linguist(self, paths: Iterable[str], commit: bytes | None) -> dict[str, dict[str, bool]]:
@@ -155,7 +173,7 @@ class Repository:
                 self.run("-c", "core.sparseCheckout=false", "read-tree", commit.decode(), GIT_INDEX_FILE=index)
                 answer = self.run(*arguments, "--cached", stdin=asked, GIT_INDEX_FILE=index)
         else:
-            answer = _run(self.work_tree or self.git_dir, *arguments, stdin=asked)
+            answer = self.run_in_tree(*arguments, stdin=asked)
         marks: dict[str, dict[str, bool]] = {}
         fields = os.fsdecode(answer).split("\0")
         for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):

@@ -1,5 +1,6 @@
 """The model file: a zip of ONNX graphs and a JSON manifest."""
 
+import os
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -8,13 +9,14 @@ from pathlib import Path
 import msgspec
 
 from bugcast.errors import InputError
-from bugcast.history import fix_features
+from bugcast.history import change_features, fix_features
 from bugcast.model.graph import Graph
-from bugcast.model.manifest import FIX, FORMAT, MANIFEST, RISK, RISK_WITHOUT_HISTORY, Manifest
+from bugcast.model.manifest import CHANGE, FIX, FORMAT, MANIFEST, RISK, RISK_WITHOUT_HISTORY, Manifest
 from bugcast.scoring import feature_names
 from bugcast.settings import Settings
 
 SHIPPED = Path(__file__).with_name("default.bugcast")
+NAMED = {"cnn-mlp": SHIPPED.with_name("cnn-mlp.bugcast")}
 MAX_MODEL_BYTES = 128 * 1024 * 1024
 
 # For each graph: what it must give, and the version and names of the features that it may ask for.
@@ -22,6 +24,7 @@ _EXPECTED = {
     RISK: ("log_relative_rate", feature_names.VERSION, feature_names.ALL),
     RISK_WITHOUT_HISTORY: ("log_relative_rate", feature_names.VERSION, feature_names.WITHOUT_HISTORY),
     FIX: ("log_odds", fix_features.VERSION, fix_features.SHAPE),
+    CHANGE: ("log_odds", change_features.VERSION, change_features.NAMES),
 }
 
 
@@ -36,8 +39,13 @@ class Model:
     graphs: dict[str, Graph]
 
     @property
-    def needs_tokens(self) -> bool:
-        return any(self.graphs[name].info.max_tokens for name in (RISK, RISK_WITHOUT_HISTORY))
+    def digest(self) -> bytes:
+        return self.graphs[RISK].digest + repr(self.manifest.levels).encode()
+
+
+def change_graph(model: Model) -> Graph:
+    """A model file need not have one of its own."""
+    return model.graphs.get(CHANGE) or load_model().graphs[CHANGE]
 
 
 def load_model(path: Path = SHIPPED) -> Model:
@@ -52,7 +60,8 @@ def load_model(path: Path = SHIPPED) -> Model:
                     f"{label} has format {version}, and this bugcast reads up to {FORMAT}: upgrade bugcast"
                 )
             manifest = msgspec.json.decode(text, type=Manifest)
-            graphs = {name: Graph(manifest.graphs[name], _read(archive, f"{name}.onnx"), label) for name in _EXPECTED}
+            names = [name for name in _EXPECTED if name != CHANGE or name in manifest.graphs]
+            graphs = {name: Graph(manifest.graphs[name], _read(archive, f"{name}.onnx"), label) for name in names}
     except OSError as error:
         raise InputError(f"{label}: {error.strerror or error}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, msgspec.DecodeError) as error:
@@ -63,7 +72,7 @@ def load_model(path: Path = SHIPPED) -> Model:
             known
         ):
             raise InputError(f"{label} asks for features that this bugcast does not have: upgrade bugcast")
-        if path != SHIPPED:
+        if path not in (SHIPPED, *NAMED.values()):
             from bugcast.model.safety import danger  # protobuf is slow to import
 
             if problem := danger(graph.data):
@@ -71,8 +80,10 @@ def load_model(path: Path = SHIPPED) -> Model:
     return Model(path, manifest, graphs)
 
 
-def model_of(root: Path, settings: Settings) -> Model:
-    return load_model(root / settings.model if settings.model else SHIPPED)
+def model_of(root: Path, settings: Settings, given: Path | None = None) -> Model:
+    """A file comes before a shipped model of the same name."""
+    path = given or (root / settings.model if settings.model else SHIPPED)
+    return load_model(path if os.path.isfile(path) else NAMED.get(str(given or settings.model), path))  # noqa: PTH113
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:

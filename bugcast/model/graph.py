@@ -2,42 +2,39 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.errors import InputError
+from bugcast.limits import MAX_GRAPH_MEMORY
 from bugcast.model.manifest import GraphInfo
+from bugcast.words import Keys, Words, keys_of
 from bugcast.work import cores
 
 Floats = NDArray[np.float64]
+TokenIds = NDArray[np.int32]
 
-_ROWS = 2048
-_ROWS_WITH_TOKENS = 256
+_VECTOR = 16
+_MOST_THREADS = 8
+_ROWS = 256
 
 
+@cache
 def onnxruntime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    # A few bytes of graph can ask for any amount of memory, so every session draws on this one bounded pool.
+    place = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    onnxruntime.create_and_register_allocator(place, onnxruntime.OrtArenaCfg({"max_mem": MAX_GRAPH_MEMORY}))
     return onnxruntime
-
-
-def token_ids(sequences: Sequence[Sequence[str]], ids: Mapping[str, int], most: int) -> NDArray[np.int32]:
-    """One row for each sequence, padded with 0 to the longest."""
-    table = np.zeros((len(sequences), max(min(max(map(len, sequences), default=0), most), 1)), np.int32)
-    for row, words in zip(table, sequences, strict=True):
-        row[: len(words)] = [ids.get(word, 1) for word in words[:most]]
-    return table
-
-
-def vocabulary_ids(vocabulary: Sequence[str]) -> dict[str, int]:
-    return {word: number for number, word in enumerate(vocabulary, 2)}
 
 
 class Graph:
@@ -51,36 +48,42 @@ class Graph:
     def digest(self) -> bytes:
         return hashlib.sha256(self.data + repr(self.info).encode()).digest()[:8]
 
-    def run(self, features: NDArray[Any], tokens: Sequence[Sequence[str]] = ()) -> Floats:
+    def encode(self, words: Words) -> TokenIds | None:
+        return words.ids(self._vocabulary, self.info.max_tokens) if self.info.max_tokens else None
+
+    def run(self, features: NDArray[Any], tokens: TokenIds | None = None) -> Floats:
         """One number for each row of `features`, whose columns are `info.features`."""
         result = np.zeros(len(features))
-        with_tokens = bool(self.info.max_tokens)
-        # Rows of like length go together, to waste little on padding.
-        order = np.argsort([len(words) for words in tokens], kind="stable") if with_tokens else np.arange(len(features))
-        step = _ROWS_WITH_TOKENS if with_tokens else _ROWS
-        batches = [order[start : start + step] for start in range(0, len(order), step)]
+        ids = tokens if self.info.max_tokens else None
+        lengths = np.zeros(len(features), np.intp) if ids is None else np.count_nonzero(ids, axis=1)
+        order = np.argsort(lengths, kind="stable")  # rows of like length go together, to waste little on padding
+        batches = [order[start : start + _ROWS] for start in range(0, len(order), _ROWS)]
 
         def run_batch(session: Any, rows: NDArray[np.intp]) -> None:
-            inputs: dict[str, NDArray[Any]] = {"features": features[rows].astype(np.float32, copy=False)}
-            if with_tokens:
-                inputs["tokens"] = token_ids([tokens[row] for row in rows], self._ids, self.info.max_tokens)
-            result[rows] = session.run(None, inputs)[0].reshape(len(rows))
+            # Whole vectors only: the odd few would be rounded differently, and a score would depend on its batch.
+            filled = np.resize(rows, -(-len(rows) // _VECTOR) * _VECTOR)
+            inputs: dict[str, NDArray[Any]] = {"features": features[filled].astype(np.float32, copy=False)}
+            if ids is not None:
+                inputs["tokens"] = ids[filled, : max(lengths[rows[-1]], 1)]
+            result[rows] = session.run(None, inputs)[0].reshape(len(filled))[: len(rows)]
 
         try:
             if len(batches) == 1:
                 run_batch(self._session, batches[0])
             elif batches:
-                with ThreadPoolExecutor(cores()) as threads:
+                with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as threads:
                     list(threads.map(partial(run_batch, self._session), batches))
         except Exception as error:  # onnxruntime's errors share no base class
+            if "Available memory" in str(error):
+                raise InputError(f"{self._label} asks for more than {MAX_GRAPH_MEMORY >> 30} GiB of memory") from None
             raise InputError(f"{self._label} is damaged: {' '.join(str(error).split())[:200]}") from None
         if not np.isfinite(result).all():
             raise InputError(f"{self._label} is damaged: it gives numbers that are not finite")
         return result
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
-        return vocabulary_ids(self.info.vocabulary)
+    def _vocabulary(self) -> Keys:
+        return keys_of(self.info.vocabulary)
 
     @cached_property
     def _session(self) -> Any:
@@ -89,5 +92,7 @@ class Graph:
         options.log_severity_level = 4
         # One thread sums in one order, so a unit gets the same number alone, in a batch and on any machine.
         options.intra_op_num_threads = 1
+        options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL  # folding is not bounded
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.add_session_config_entry("session.load_model_format", "ONNX")
         return runtime.InferenceSession(self.data, options, providers=["CPUExecutionProvider"])

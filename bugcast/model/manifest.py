@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 FORMAT = 1
 MANIFEST = "manifest.json"
 
-RISK, RISK_WITHOUT_HISTORY, FIX = "risk", "risk_without_history", "fix"
+RISK, RISK_WITHOUT_HISTORY, FIX, CHANGE = "risk", "risk_without_history", "fix", "change"
 
 _Rate = Annotated[float, Meta(ge=0, le=1e6)]
 

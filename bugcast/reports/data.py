@@ -4,12 +4,14 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from bugcast.reports.gaps import Gaps
 
 SCHEMA = 1
 
+_TEXT = (str, list)
 _FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -20,19 +22,19 @@ def write_json(items: Iterable[Mapping[str, Any]], gaps: Gaps, **more: Any) -> N
     sys.stdout.write(f'{{"schema": {SCHEMA},\n "items": [{listed}]{rest}}}\n')
 
 
-def write_csv(columns: Sequence[str], items: Iterable[Mapping[str, Any]], gaps: Gaps) -> None:
-    """A skipped file gets a row with only its path and a note."""
+def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], gaps: Gaps) -> None:
+    """Each row begins with a path. A skipped file gets a row with only that and a note."""
+    note_on = cache(gaps.note_on)
     write_rows([[*columns, "note"]])
-    write_rows([*(item[name] for name in columns), gaps.note_on(item["path"])] for item in items)
+    write_rows([path, *rest, note_on(path)] for path, *rest in rows)
     write_rows([path, *[""] * (len(columns) - 1), f"skipped: {why}"] for path, why in gaps.skipped.items())
 
 
 def write_rows(rows: Iterable[Iterable[Any]]) -> None:
-    csv.writer(sys.stdout).writerows(map(_cell, row) for row in rows)
+    csv.writer(sys.stdout).writerows([_cell(cell) if isinstance(cell, _TEXT) else cell for cell in row] for row in rows)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        value = "; ".join(value)
+def _cell(value: str | list[str]) -> str:
+    text = "; ".join(value) if isinstance(value, list) else value
     # A spreadsheet would run it.
-    return "'" + value if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA) else value
+    return "'" + text if text.lstrip(" ").startswith(_FORMULA) else text

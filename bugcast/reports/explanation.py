@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
-from bugcast.forecast import Forecast, Item
+from bugcast.forecast import Forecast
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
-from bugcast.scoring.topics import likely_fixes, title
+from bugcast.scoring.items import Item, explained
+from bugcast.snapshot import Snapshot
 from bugcast.wording import count
 
 _MOST_FIXES = 8
@@ -25,13 +26,13 @@ def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> No
     screen.print(plain(item.name, "bold"), soft_wrap=True)
     screen.print(plain(f"{item.path}:{item.start_line}-{item.end_line}", "cyan"), soft_wrap=True)
     if item.loc:
-        times = item.risk_per_loc / forecast.mean_rate if forecast.mean_rate else 1
+        times = item.risk_per_loc / mean if (mean := forecast.scorer.calibration.mean_rate) else 1
         screen.print(
             plain(item.band, BAND_STYLES[item.band])
             + plain(f": {item.risk:.2g} fixes expected in the next 12 months, in {count(item.loc, 'line')}.")
             + plain(f" Per line that is {times:.1f} times the repository's average.")
         )
-        (item,) = forecast.explained([item], by, _EVERY_REASON)
+        (item,) = explained(forecast.scorer, forecast.scores, [item], by, _EVERY_REASON)
         strongest = sorted(item.reasons, key=lambda reason: -reason.factor)
         reasons = [(f"x{reason.factor:.2f}", reason.text) for reason in strongest]
         _section(
@@ -43,13 +44,13 @@ def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> No
         _section(
             screen, "Riskiest methods (expected fixes per 1,000 lines)", _methods(forecast, item), "It has no methods."
         )
-    elif unit := item.place.scores.rows.units[item.place.number]:
+    elif unit := forecast.scores.rows.units[item.number]:
         metrics = unit.metrics
         shape = f"McCabe {metrics.mccabe}, cognitive complexity {metrics.cognitive}, nesting {metrics.nesting}"
         _section(
             screen, "Shape", [(f"{shape}, {count(metrics.calls, 'call')}, {count(metrics.parameters, 'parameter')}",)]
         )
-    if forecast.snapshot.changes:
+    if forecast.scorer.changes:
         _section(screen, "Fixes that touched it", _fixes(forecast, item, by), "None found.")
     print_warnings(screen, gaps.warnings())
 
@@ -65,7 +66,7 @@ def _section(screen: Console, heading: str, rows: Sequence[tuple[str, ...]], if_
 
 
 def _methods(forecast: Forecast, file: Item) -> list[tuple[str, ...]]:
-    methods = sorted(forecast.items_in(file.place, "method"), key=lambda item: (not item.loc, -item.risk_per_loc))
+    methods = sorted(forecast.items_in(file.number, "method"), key=lambda item: (not item.loc, -item.risk_per_loc))
     rows: list[tuple[str, ...]] = [
         (item.band if item.loc else "silenced", f"{item.risk_per_loc * 1000:.1f}", f"line {item.start_line}", item.name)
         for item in methods[:_MOST_METHODS]
@@ -76,32 +77,39 @@ def _methods(forecast: Forecast, file: Item) -> list[tuple[str, ...]]:
 
 
 def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
-    changes, history, facts = forecast.snapshot.changes, forecast.snapshot.history, item.place.scores.facts
+    changes, facts = forecast.scorer.changes, forecast.scores.facts
     touches = facts.file_touches if by == "file" else facts.touches
-    assert changes and history and touches
-    touching = touches.changes_of(item.place.number)
-    fixes = likely_fixes(changes, touching).tolist()
-    file = history.tree.get(os.fsencode(item.path))
-    change_of = {
-        commit.name: change
-        for commit, change in zip(changes.commits, changes.change.tolist(), strict=True)
-        if change in fixes[:_MOST_FIXES] and len(commit.parents) == 1
-    }
-    links = history.inducers(
-        {each for each in history.versions if each.commit.name in change_of and file and each.origin is file.origin}
-    )
-    # Of the commits that a fix corrected in this file, only those that worked on this method.
-    related = {changes.commits[row].name for row in np.flatnonzero(np.isin(changes.change, touching))}
+    assert changes and forecast.snapshot and touches
+    touching = touches.changes_of(item.number)
+    fixes = changes.likely_fixes(touching).tolist()
+    corrected = _corrected(forecast.snapshot, item.path, fixes[:_MOST_FIXES]) if fixes else {}
     rows: list[tuple[str, ...]] = []
     for fix in fixes[:_MOST_FIXES]:
-        commit = changes.commits[fix]
-        rows.append((commit.name[:7].decode(), commit.day, title(commit)))
-        blamed = (
-            name for source, found in links.items() if change_of[source] == fix for name, _ in found.most_common()
-        )
-        earlier = dict.fromkeys(name[:7].decode() for name in blamed if name in related and change_of.get(name) != fix)
-        if earlier:
-            rows.append(("", "", "  corrected lines from " + ", ".join(list(earlier)[:_MOST_INDUCERS])))
+        rows.append((changes.short_name(fix), changes.day(fix), changes.titles[fix]))
+        # Of the commits that a fix corrected in this file, only those that worked on this method.
+        related = (row for row in corrected.get(fix, ()) if fix != changes.change[row] in touching)
+        if earlier := list(dict.fromkeys(map(changes.short_name, related))):
+            rows.append(("", "", "  corrected lines from " + ", ".join(earlier[:_MOST_INDUCERS])))
     if len(fixes) > _MOST_FIXES:
         rows.append(("", "", f"and {len(fixes) - _MOST_FIXES} earlier"))
     return rows
+
+
+def _corrected(snapshot: Snapshot, path: str, fixes: list[int]) -> dict[int, list[int]]:
+    """For each of these fixes, the commits whose lines it changed in the file."""
+    timeline = snapshot.timeline
+    assert timeline
+    history, changes = timeline.whole_history(), timeline.changes
+    row_of, file = {name: row for row, name in enumerate(changes.names.tolist())}, history.tree.get(os.fsencode(path))
+    wanted = set(changes.names[np.isin(changes.change, fixes)].tolist())
+    edits = {
+        each
+        for each in history.versions
+        if each.commit.name in wanted and len(each.commit.parents) == 1 and file and each.origin is file.origin
+    }
+    found: dict[int, list[int]] = {}
+    for source, links in history.inducers(edits).items():
+        found.setdefault(int(changes.change[row_of[source]]), []).extend(
+            row_of[name] for name, _ in links.most_common()
+        )
+    return found

@@ -1,11 +1,14 @@
 """What a result does not cover. Unknown must never read as safe, so every format states it."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from bugcast.wording import count
-from bugcast.workspace import Sources, Workspace
+
+if TYPE_CHECKING:
+    from bugcast.workspace import Sources, Workspace
 
 PARTIAL = "parsed in part: some syntax was not understood"
 
@@ -20,7 +23,7 @@ class Gaps:
     no_history: str = ""
 
     @classmethod
-    def of(cls, workspace: Workspace, sources: Sources[Any], no_history: str = "") -> Self:
+    def of(cls, workspace: "Workspace", sources: "Sources[Any]", no_history: str = "") -> Self:
         skipped = {path: why for path, why in sources.skipped.items() if workspace.in_scope(path)}
         left_out = {path: kind for path, kind in sources.left_out.items() if workspace.in_scope(path)}
         skipped |= {path: f"left out: {left_out.pop(path)}" for path in workspace.scopes if path in left_out}
@@ -39,16 +42,18 @@ class Gaps:
         notes = [path in self.partial and PARTIAL, self.no_history and f"no history: {self.no_history}"]
         return "; ".join(note for note in notes if isinstance(note, str) and note)
 
-    def warnings(self, every_file: bool = False) -> list[str]:
+    def warnings(
+        self, every_file: bool = False, where: str = "bugcast status", quote: Callable[[str], str] = str
+    ) -> list[str]:
         lines = [f"No history, so this is from code shape alone: {self.no_history}."] if self.no_history else []
         for verb, files in (
-            ("skipped", [f"Skipped {path}: {why}." for path, why in self.skipped.items()]),
-            ("parsed in part", [f"{path} was {PARTIAL}." for path in self.partial]),
+            ("skipped", [f"Skipped {quote(path)}: {why}." for path, why in self.skipped.items()]),
+            ("parsed in part", [f"{quote(path)} was {PARTIAL}." for path in self.partial]),
         ):
             shown = files if every_file else files[:_MOST_NAMED]
             lines += shown
             if rest := len(files) - len(shown):
-                lines.append(f"And {count(rest, 'more file')} {verb}; `bugcast status` lists them.")
+                lines.append(f"And {count(rest, 'more file')} {verb}; `{where}` lists them.")
         return lines
 
     def left_out_summary(self) -> str:

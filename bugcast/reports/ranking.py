@@ -4,26 +4,19 @@ from textwrap import wrap
 
 from rich.console import Console
 
-from bugcast.forecast import Forecast, Item
+from bugcast.forecast import Forecast
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
+from bugcast.scoring.items import Item
 from bugcast.wording import count, printable
 
 _WIDEST_RULE = 100
 
 
-def basis(forecast: Forecast) -> str:
-    snapshot = forecast.snapshot
-    if not (snapshot.changes and snapshot.commit):
-        return "from code shape alone"
-    commits = count(len(snapshot.changes.commits), "commit")
-    return f"from {commits} up to {snapshot.commit[:7].decode()}"
-
-
 def print_ranking(forecast: Forecast, shown: list[Item], everything: list[Item], by: str, gaps: Gaps) -> None:
     screen = console()
     name = forecast.workspace.root.name
-    screen.print(plain(f"Riskiest {by}s in {name}", "bold") + plain(f", {basis(forecast)}", "dim"))
+    screen.print(plain(f"Riskiest {by}s in {name}", "bold") + plain(f", {forecast.basis}", "dim"))
     if shown:
         screen.print()
         _print_table(screen, shown, by)

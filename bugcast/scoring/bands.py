@@ -26,7 +26,7 @@ class Thresholds:
 
         def threshold(share: float) -> float:
             if not share:
-                return np.inf
+                return float("inf")
             inside = int(np.searchsorted(middles, share * loc.sum(), side="right"))
             # In a small repository the worst method alone is over the share.
             if not inside and len(loc) > 1 and rates[0] > _STANDS_OUT * np.average(rates[1:-1], weights=loc[1:]):

@@ -18,6 +18,7 @@ SHAPE = (
     *("is_loose", "file_loc", "file_units", "file_imports", "file_cognitive_per_line", "file_locks"),
     *("file_catches_per_line", "file_doc_per_line"),
 )
+COMMENTS = ("lines", "comment_lines", "comment_lines_per_line", "doc_lines", "file_doc_per_line")
 USE = ("callers", "namesakes", "file_users")
 DENSITIES = tuple(f"{kind}_{days}" for kind in ("churn", "fixing") for days in HALF_LIVES)
 COUNTS = (
@@ -30,5 +31,8 @@ HISTORY = (
     *(f"package_{name}" for name in DENSITIES),
 )
 
-WITHOUT_HISTORY = (*SHAPE, *USE)
-ALL = (*WITHOUT_HISTORY, *HISTORY)
+HEAT = ("writing", "heat", "file_writing", "file_heat")
+NAMES = ("word_heat", "file_word_heat", "word_rarity", "name_heat")
+
+WITHOUT_HISTORY = (*SHAPE, *USE, "words_per_line", "share_of_file")
+ALL = (*WITHOUT_HISTORY, *HISTORY, *HEAT, *NAMES)

@@ -1,17 +1,22 @@
 """What the past of their lines says about units and files."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bugcast.history.changes import Changes, Ints
 from bugcast.model.graph import Floats
 from bugcast.scoring.feature_names import HALF_LIVES
-from bugcast.scoring.rows import Columns, Rows
+from bugcast.scoring.rows import Columns, Rows, distinct
 
 YEAR = 365
 NEVER = 20_000.0  # days
+
+_ANY_CHANGE = 0.1  # of a fix, in heat
+# Code with no past is being written now, by a change like most.
+_TYPICAL_LINES, _TYPICAL_FILES, _TYPICAL_CHANCE, _TYPICAL_EXPERIENCE = 40, 2, 0.15, 100
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,17 @@ class Touches:
 
 def history_columns(touches: Touches, changes: Changes, loc: Floats) -> Columns:
     """The densities are still totals here: `features` sets them against the repository's."""
-    owner, change, marks = touches.owner, touches.change, touches.marks
-    age, chance, is_fix = changes.age[change], changes.fix_chance[change], changes.is_fix[change]
+    fresh = np.flatnonzero((np.bincount(touches.owner, minlength=len(loc)) == 0) & (loc > 0))
+
+    def per_touch(of_changes: NDArray[Any], if_fresh: Any) -> NDArray[Any]:
+        return np.concatenate([of_changes[touches.change], np.broadcast_to(if_fresh, len(fresh))])
+
+    owner, marks = np.concatenate([touches.owner, fresh]), np.concatenate([touches.marks, loc[fresh]])
+    age, is_fix = per_touch(changes.age, 0), per_touch(changes.is_fix, False)
+    chance, weight = (
+        per_touch(changes.fix_chance, _TYPICAL_CHANCE),
+        per_touch(changes.weight, loc[fresh] + _TYPICAL_LINES),
+    )
 
     def total(values: Floats) -> Floats:
         return np.bincount(owner, values, len(loc)).astype(np.float64)
@@ -59,21 +73,23 @@ def history_columns(touches: Touches, changes: Changes, loc: Floats) -> Columns:
         return result
 
     # A change weighs 1, split over its lines, so that a sweeping one says little about any of them.
-    share = np.minimum(marks / changes.weight[change], 1)
+    share = np.minimum(marks / weight, 1)
     decay = {days: 0.5 ** (age / days) for days in HALF_LIVES}
-    small = decay[YEAR] / np.sqrt(changes.files[change])
-    authors = np.unique(owner << 32 | changes.author[change]) >> 32
+    small = decay[YEAR] / np.sqrt(per_touch(changes.files, _TYPICAL_FILES))
+    authors = distinct(owner << 32 | per_touch(changes.author, 0)) >> 32
     ones = np.ones(len(owner))
     return {
         **{f"churn_{days}": total(share * decay[days]) for days in HALF_LIVES},
         **{f"fixing_{days}": total(share * decay[days] * chance) for days in HALF_LIVES},
+        "writing": total(marks / np.sqrt(weight) * decay[YEAR]),
+        "heat": total(share * np.sqrt(decay[YEAR]) * (chance + _ANY_CHANGE)),
         "changes": total(ones),
         "changes_last_year": total(ones * (age <= YEAR)),
         "small_changes": total(small),
         "rewritten": total(marks) / np.maximum(loc, 1),
         "authors": np.bincount(authors, minlength=len(loc)).astype(np.float64),
-        "by_newcomers": total(small / np.sqrt(1 + changes.experience[change])),
-        "days_since_change": least(age, NEVER) * (total(ones) > 0),  # what has no past is being written now
+        "by_newcomers": total(small / np.sqrt(1 + per_touch(changes.experience, _TYPICAL_EXPERIENCE))),
+        "days_since_change": least(age, NEVER),
         "days_since_written": -least(-age, 0.0),
         "mean_age": total(marks * age) / np.maximum(total(marks), 1),
         "fixes": total(ones * is_fix),

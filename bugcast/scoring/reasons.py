@@ -9,7 +9,7 @@ import numpy as np
 from bugcast.history.changes import Ints
 from bugcast.model.graph import Floats
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.scoring.topics import ITS_FILE, TOPICS, Peers, Subject
+from bugcast.scoring.topics import ITS_FILE, TOPICS, Subject
 
 MOST_REASONS = 3
 
@@ -23,18 +23,15 @@ class Reason:
 
 
 class Explainer:
-    def __init__(self, scorer: Scorer, base: Scores) -> None:
-        self._graph = scorer.graph
-        self._peers = Peers(base, scorer.changes)
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer, self._graph, self._median = scorer, scorer.graph, scorer.calibration.peers.median
         column = {name: number for number, name in enumerate(self._graph.info.features)}
         self._columns = [[column[name] for name in topic.features if name in column] for topic in TOPICS]
-        units = base.inputs[base.rows.is_unit]
-        self._median = np.median(units, axis=0) if len(units) else np.zeros(len(column), np.float32)
 
     def of_units(self, scores: Scores, rows: Sequence[int], most: int = MOST_REASONS) -> list[list[Reason]]:
         found = []
         for row, factors in zip(rows, self._factors(scores, np.array(rows, np.int64)), strict=True):
-            subject = Subject(self._peers, scores, row)
+            subject = Subject(self._scorer, scores, row)
             reasons: dict[str, Reason] = {}
             moved = [(TOPICS[number], factors[number], number) for number in _strongest_first(factors)]
             for name in dict.fromkeys(topic.name for topic, _, _ in moved):
@@ -66,7 +63,7 @@ class Explainer:
             topic = TOPICS[number]
             if topic.name in reasons:
                 continue
-            subject = Subject(self._peers, scores, int(rows[np.argmax(risk - without[:, number])]))
+            subject = Subject(self._scorer, scores, int(rows[np.argmax(risk - without[:, number])]))
             if topic.tell_of_file:
                 text = topic.tell_of_file(subject)
             else:
@@ -88,7 +85,7 @@ class Explainer:
             asked = np.flatnonzero(unusual(inputs[:, columns], self._median[columns]).any(axis=1))
             typical = inputs[asked]
             typical[:, columns] = self._median[columns]
-            tokens = [scores.rows.tokens[row] for row in rows[asked]] if self._graph.info.max_tokens else ()
+            tokens = None if scores.tokens is None else scores.tokens[rows[asked]]
             factors[asked, number] = np.exp(scores.log_rate[rows[asked]] - self._graph.run(typical, tokens))
         return factors
 

@@ -10,8 +10,15 @@ from bugcast.history.changes import Ints
 from bugcast.history.past import NO_PAST, Past
 from bugcast.java.outline import Outline, Unit
 from bugcast.model.graph import Floats
+from bugcast.words import Keys, Words, keys_of
 
 Columns = dict[str, Floats]
+
+
+def distinct(values: Ints) -> Ints:
+    """Sorted. `np.unique` would hash them, which takes several times as long."""
+    ordered = np.sort(values)
+    return ordered[np.flatnonzero(np.diff(ordered, prepend=-1))]
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,18 @@ class Rows:
         return len(self.units)
 
     @cached_property
-    def tokens(self) -> list[list[str]]:
-        return [unit.tokens.split() if unit else [] for unit in self.units]
+    def words(self) -> Words:
+        return Words.of(unit.tokens.split() if unit else () for unit in self.units)
+
+    @cached_property
+    def distinct_words(self) -> tuple[Ints, Ints]:
+        """Each row that uses a word, and that word's place in `words.keys`."""
+        pairs = distinct(np.repeat(np.arange(len(self)), self.words.lengths) << 32 | self.words.uses)
+        return pairs >> 32, pairs & 0xFFFFFFFF
+
+    @cached_property
+    def name_keys(self) -> Keys:
+        return keys_of(unit.simple_name if unit else "" for unit in self.units)
 
     def file_sums(self, values: Floats) -> Floats:
         return np.bincount(self.file, values, len(self.files)).astype(np.float64)

@@ -1,4 +1,4 @@
-"""The one scorer: risk as a function of a file's text and of a snapshot."""
+"""The one scorer: risk as a function of a file's text, its past, and a calibration for its repository."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from bugcast.history.changes import Changes
 from bugcast.model.file import Model
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Floats, Graph, TokenIds
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY
 from bugcast.scoring.bands import Thresholds
 from bugcast.scoring.features import Context, Facts, features, matrix
 from bugcast.scoring.level import expected_fixes, recent_fixes
+from bugcast.scoring.peers import Peers
 from bugcast.scoring.rows import Columns, JavaFile, Rows
 from bugcast.settings import Bands
-from bugcast.snapshot import Snapshot
 
 _MOST_LOG_RATE = 30.0
 
@@ -26,6 +26,7 @@ class Scores:
     facts: Facts
     columns: Columns
     inputs: NDArray[np.float32]
+    tokens: TokenIds | None
     log_rate: Floats  # as the model gave it
     rate: Floats  # expected fixes in a year, per line
     loc: Floats  # the lines to be read: none of a silenced unit
@@ -42,41 +43,55 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Scorer:
-    """All that scoring one more file needs to know of a snapshot."""
+class Calibration:
+    """All that scoring one file needs to know of the others."""
 
-    graph: Graph
-    changes: Changes | None
     context: Context
     scale: float  # from the model's relative rates to expected fixes
     thresholds: dict[str, Thresholds]  # by `method` and by `file`
+    mean_rate: float
+    peers: Peers
+
+
+@dataclass(frozen=True)
+class Scorer:
+    graph: Graph
+    changes: Changes | None
+    calibration: Calibration
 
     def score(self, files: Sequence[JavaFile]) -> Scores:
-        facts = Facts.of(files, self.changes)
-        return _scores(self.graph, facts, features(facts, self.context), self.scale)
+        return _scores(self.graph, Facts.of(files, self.changes), self.calibration.context, self.calibration.scale)
+
+    def band(self, rate: float, by: str = "method") -> str:
+        return self.calibration.thresholds[by].band(rate)
 
 
-def calibrated(snapshot: Snapshot, model: Model, bands: Bands) -> tuple[Scorer, Scores]:
-    """The scorer for a snapshot, and the scores of the snapshot's own files."""
-    graph = model.graphs[RISK if snapshot.changes else RISK_WITHOUT_HISTORY]
-    levels, rows = model.manifest.levels, snapshot.facts.rows
-    relative, scale = _scores(graph, snapshot.facts, snapshot.columns, 1), levels.per_line_without_history
-    if snapshot.changes and rows.loc.any():
-        scale = (
-            expected_fixes(levels, recent_fixes(snapshot.changes), rows.loc.sum()) / (relative.rate * rows.loc).sum()
-        )
-    base = replace(relative, rate=relative.rate * scale)
+def risk_graph(model: Model, changes: Changes | None) -> Graph:
+    return model.graphs[RISK if changes else RISK_WITHOUT_HISTORY]
+
+
+def calibrated(facts: Facts, model: Model, bands: Bands) -> tuple[Scorer, Scores]:
+    """The scorer for a repository of these files, and their own scores."""
+    graph, changes = risk_graph(model, facts.changes), facts.changes
+    levels, rows, context = model.manifest.levels, facts.rows, Context.of(facts)
+    relative, scale = _scores(graph, facts, context, 1), levels.per_line_without_history
+    if changes and rows.loc.any():
+        scale = float(expected_fixes(levels, recent_fixes(changes), rows.loc.sum()) / (relative.rate * rows.loc).sum())
+    scores = replace(relative, rate=relative.rate * scale)
     floor = levels.floor if bands.floor is None else bands.floor
-    units, (file_rate, file_loc) = rows.is_unit & (base.loc > 0), base.of_files
+    units, (file_rate, file_loc) = rows.is_unit & (scores.loc > 0), scores.of_files
     thresholds = {
-        "method": Thresholds.of(base.rate[units], base.loc[units], bands, floor),
+        "method": Thresholds.of(scores.rate[units], scores.loc[units], bands, floor),
         "file": Thresholds.of(file_rate[file_loc > 0], file_loc[file_loc > 0], bands, floor),
     }
-    return Scorer(graph, snapshot.changes, snapshot.context, scale, thresholds), base
+    mean_rate = float(np.average(scores.rate, weights=scores.loc)) if scores.loc.any() else 0.0
+    peers = Peers.of(scores.columns, scores.inputs, rows.is_unit)
+    return Scorer(graph, changes, Calibration(context, scale, thresholds, mean_rate, peers)), scores
 
 
-def _scores(graph: Graph, facts: Facts, columns: Columns, scale: float) -> Scores:
-    rows, inputs = facts.rows, matrix(columns, graph.info.features)
-    log_rate = graph.run(inputs, rows.tokens if graph.info.max_tokens else ()).clip(-_MOST_LOG_RATE, _MOST_LOG_RATE)
+def _scores(graph: Graph, facts: Facts, context: Context, scale: float) -> Scores:
+    rows, columns = facts.rows, features(facts, context)
+    inputs, tokens = matrix(columns, graph.info.features), graph.encode(rows.words)
+    log_rate = graph.run(inputs, tokens).clip(-_MOST_LOG_RATE, _MOST_LOG_RATE)
     read = np.array([not (unit and unit.silenced) for unit in rows.units], np.bool_)
-    return Scores(facts, columns, inputs, log_rate, np.exp(log_rate) * scale, rows.loc * read)
+    return Scores(facts, columns, inputs, tokens, log_rate, np.exp(log_rate) * scale, rows.loc * read)

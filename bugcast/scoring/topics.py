@@ -1,59 +1,27 @@
 """What a reason can be about: a group of features, and the plain fact that stands for it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from bugcast.history.changes import Changes, Ints
-from bugcast.history.commits import Commit
-from bugcast.history.fixes import own_message
-from bugcast.java.method_metrics import MethodMetrics
+from bugcast.history.changes import Ints
 from bugcast.scoring.feature_names import COUNTS, DENSITIES
 from bugcast.scoring.history_features import YEAR
-from bugcast.scoring.scorer import Scores
+from bugcast.scoring.scorer import Scorer, Scores
 from bugcast.wording import ago, count
 
 ITS_FILE = "its file: "
 
-_FIXES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" in name)
-_CHANGES = tuple(name for name in (*DENSITIES, *COUNTS) if "fix" not in name)
-_CREDIT = re.compile(r"\s*(?:\([^()]* via [^()]*\)|\(?(?:contributed|patch(?:ed)?|reviewed|reported) by\b.*)", re.I)
-_SUBJECT_LENGTH = 72
-_COMPARED = (*MethodMetrics._fields, "file_loc", "file_users")
-
-
-def title(commit: Commit) -> str:
-    """The subject, without the credits that some projects put there."""
-    subject = _CREDIT.sub("", (own_message(commit) or commit.message).partition("\n")[0]).strip()
-    return subject if len(subject) <= _SUBJECT_LENGTH else subject[: _SUBJECT_LENGTH - 3].rstrip() + "..."
-
-
-def likely_fixes(changes: Changes, rows: Ints) -> Ints:
-    """Those among the rows, newest first."""
-    fixes = rows[changes.is_likely_fix[rows]]
-    return fixes[np.lexsort((-fixes, changes.age[fixes]))]
-
-
-class Peers:
-    """The snapshot's units, to compare one with."""
-
-    def __init__(self, base: Scores, changes: Changes | None) -> None:
-        self.changes = changes
-        self._sorted = {name: np.sort(base.columns[name][base.rows.is_unit].astype(np.float32)) for name in _COMPARED}
-
-    def share_below(self, feature: str, value: float) -> float:
-        values = self._sorted[feature]
-        return float(np.searchsorted(values, np.float32(value))) / max(len(values), 1)
+_FIXES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" in name), "heat")
+_CHANGES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" not in name), "writing")
+_HOT = 2
 
 
 @dataclass(frozen=True)
 class Subject:
     """One row, and what can be said of it."""
 
-    peers: Peers
+    scorer: Scorer
     scores: Scores
     row: int
 
@@ -70,35 +38,38 @@ class Subject:
         assert self.scores.facts.file_touches
         return self.scores.facts.file_touches.changes_of(self.scores.rows.file[self.row])
 
+    def share_below(self, feature: str) -> float:
+        return self.scorer.calibration.peers.share_below(feature, self[feature])
+
     def compared(self, feature: str, fact: str, comparative: str = "more") -> str:
         """The fact, if the value is above the median."""
-        share = self.peers.share_below(feature, self[feature])
+        share = self.share_below(feature)
         if share < 0.5 or self[feature] < 2:
             return ""
         return f"{fact}, {comparative} than {min(int(share * 100), 99)}% of this repository's methods"
 
     def counted(self, *nouns: tuple[str, str]) -> str:
         """The feature that stands out most, as a count of its noun."""
-        feature, noun = max(nouns, key=lambda pair: self.peers.share_below(pair[0], self[pair[0]]))
+        feature, noun = max(nouns, key=lambda pair: self.share_below(pair[0]))
         return self.compared(feature, count(self[feature], noun))
 
     def fixes(self, rows: Ints) -> str:
-        changes = self.peers.changes
+        changes = self.scorer.changes
         assert changes
-        fixes = likely_fixes(changes, rows)
+        fixes = changes.likely_fixes(rows)
         if not len(fixes):
             return ""
-        latest, recent = changes.commits[fixes[0]], (changes.age[fixes] <= YEAR).sum()
-        named = f"{latest.name[:7].decode()} '{title(latest)}'"
+        recent = (changes.age[fixes] <= YEAR).sum()
+        named = f"{changes.short_name(fixes[0])} '{changes.titles[fixes[0]]}'"
         if recent:
             return f"{count(recent, 'fix')} in the last year{', latest' if recent > 1 else ':'} {named}"
         return f"{count(len(fixes), 'fix')}{', latest' if len(fixes) > 1 else ''} {ago(changes.age[fixes[0]])}: {named}"
 
     def changes(self, rows: Ints) -> str:
-        changes = self.peers.changes
+        changes = self.scorer.changes
         assert changes
         if len(rows) < 2:
-            return f"written {ago(changes.age[rows[0]])}" if len(rows) else "new, not yet committed"
+            return f"written {ago(changes.age[rows[0]])}" if len(rows) else "newly written"
         recent = rows[changes.age[rows] <= YEAR]
         if len(recent) < 2:
             return f"{count(len(rows), 'change')}, latest {ago(changes.age[rows].min())}"
@@ -135,14 +106,19 @@ def _package(subject: Subject) -> str:
 
 def _file_size(subject: Subject) -> str:
     size = f"{count(subject['file_loc'], 'line')} and {count(subject['file_imports'], 'import')}"
-    return size if subject.peers.share_below("file_loc", subject["file_loc"]) >= 0.5 else ""
+    return size if subject.share_below("file_loc") >= 0.5 else ""
 
 
 def _users(subject: Subject) -> str:
     users = subject["file_users"]
-    return (
-        f"its class is named in {count(users, 'file')}" if subject.peers.share_below("file_users", users) >= 0.5 else ""
-    )
+    return f"its class is named in {count(users, 'file')}" if subject.share_below("file_users") >= 0.5 else ""
+
+
+def _names(subject: Subject) -> str:
+    unit, lexicon = subject.scores.rows.units[subject.row], subject.scorer.calibration.context.lexicon
+    words = set(unit.tokens.split()) - {unit.simple_name} if unit else set()
+    hottest = lexicon.hottest(list(words), _HOT)[:2] if lexicon else []
+    return f"uses {' and '.join(hottest)}, like much of the code that keeps changing here" if hottest else ""
 
 
 def _measure(feature: str, label: str, comparative: str) -> Callable[[Subject], str]:
@@ -159,7 +135,7 @@ _HALSTEAD = (
     *("halstead_volume", "halstead_difficulty", "halstead_effort"),
 )
 
-# Comments are left out: they go with hard code, and as a reason would read as advice to delete them.
+# Comments are left out: as a reason, they would read as advice to delete them.
 TOPICS = (
     Topic("fixes", _FIXES, lambda subject: subject.fixes(subject.own), _file_fixes),
     Topic("changes", _CHANGES, lambda subject: subject.changes(subject.own), _file_changes),
@@ -170,10 +146,11 @@ TOPICS = (
         "file size", ("file_loc", "file_units", "file_imports"), _of_its_file(_file_size, "its file has "), _file_size
     ),
     Topic("users", ("file_users",), _users, _users),
+    Topic("names", ("word_heat",), _names),
     Topic("complexity", _COMPLEXITY, _measure("cognitive", "cognitive complexity", "higher")),
     Topic("nesting", ("nesting",), _measure("nesting", "nesting", "deeper")),
     Topic("density", _HALSTEAD, _measure("halstead_volume", "Halstead volume", "higher")),
-    _counts("size", ("lines", "statements"), loc="line"),
+    _counts("size", ("lines", "statements", "share_of_file"), loc="line"),
     _counts("calls", ("calls_per_line", "distinct_calls"), calls="call", creations="created object", casts="cast"),
     _counts("state", ("variables_per_line", "assignments_per_line"), variables="variable", assignments="assignment"),
     _counts("errors", ("nulls_per_line",), nulls="null", catches="catch or finally block", throws="throw"),

@@ -2,7 +2,7 @@
 
 import subprocess
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -35,12 +35,26 @@ class Project:
     fix_list: str = ""
     risk: bool = True
 
+    def identity(self) -> dict[str, str]:
+        """Any clone of the repository, however old, is known by its first commit."""
+        _, (root, *_) = self.repository.mainline(self.commit)[-1]
+        return {"name": self.name, "commit": self.commit.decode(), "root": root.decode()}
+
+
+def distinct(projects: list[Project]) -> list[Project]:
+    """Each repository once, under a name of its own."""
+    named: dict[str, Project] = {}
+    for project in {each.commit: each for each in projects}.values():
+        name = project.name if project.name not in named else f"{project.name} at {project.commit[:7].decode()}"
+        named[name] = replace(project, name=name)
+    return list(named.values())
+
 
 def local_project(folder: Path) -> Project:
     """A team's own repository at its head, under its own settings."""
     repository = _whole(folder)
     if not (commit := repository.commit()):
-        raise InputError(f"{folder}: there are no commits to learn from")
+        raise InputError(f"{folder}: there are no commits")
     root = repository.work_tree
     return Project((root or repository.git_dir).name, repository, commit, load_settings(root) if root else Settings())
 

@@ -2,7 +2,8 @@
 
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import msgspec
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, compose, helper, numpy_helper
 
 from bugcast.model.file import load_model
 from bugcast.model.graph import Floats, Graph
@@ -38,6 +39,16 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(operator, inputs, [f"value_{len(self._nodes)}"], **attributes))
         return str(self._nodes[-1].output[0])
 
+    def include(self, data: bytes) -> str:
+        """The result of another graph with the same inputs."""
+        graph = compose.add_prefix_graph(onnx.load_from_string(data).graph, f"{len(self._nodes)}_", rename_inputs=False)
+        inputs = {f"{len(self._nodes)}_{name}": name for name in ("features", "tokens")}
+        for node in graph.node:
+            node.input[:] = [inputs.get(name, name) for name in node.input]
+        self._nodes += graph.node
+        self._constants += graph.initializer
+        return str(graph.output[0].name)
+
     def finish(self, result: str) -> bytes:
         inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", self.columns])]
         if any("tokens" in node.input for node in self._nodes):
@@ -48,6 +59,17 @@ class GraphBuilder:
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="bugcast")
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
+
+
+def weighted_sum(parts: Sequence[tuple[float, Graph]]) -> Graph:
+    """One graph for several with the same features. If one reads tokens, it comes first."""
+    info = parts[0][1].info
+    builder = GraphBuilder(len(info.features))
+    terms = [
+        builder.apply("Mul", builder.include(graph.data), builder.constant(np.array([weight], np.float32)))
+        for weight, graph in parts
+    ]
+    return Graph(info, builder.finish(reduce(partial(builder.apply, "Add"), terms)))
 
 
 def check_parity(exported: Floats, fitted: NDArray[Any]) -> float:

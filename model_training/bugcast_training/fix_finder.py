@@ -25,10 +25,11 @@ from bugcast.history import fix_features
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, shape, words
 from bugcast.history.fixes import LearnedFixes, could_be_fix, with_habits
-from bugcast.history.index import History
+from bugcast.history.log import Log
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.settings import read_text
+from bugcast.words import Words
 from bugcast.work import Work
 from bugcast_training.corpus import Project
 from bugcast_training.export import GraphBuilder, check_parity
@@ -53,8 +54,8 @@ def labelled(project: Project, lists: Path, work: Work) -> Labelled:
     path = lists / project.fix_list
     listed = {(row.get("commit_id") or "").encode() for row in csv.DictReader(io.StringIO(read_text(path)))}
     with Cache.of(project.repository) as cache:
-        history = History(project.repository, project.commit, cache, work)
-    commits = [commit for commit in history.commits if commit.edits and len(commit.parents) < 2]
+        everything = Log(project.repository, cache, work).commits(project.repository.ancestry(project.commit))
+    commits = [commit for commit in everything if commit.edits and len(commit.parents) < 2]
     if not (times := [commit.time for commit in commits if commit.name in listed]):
         raise InputError(f"{path}: no value in the column `commit_id` is a commit of {project.name}")
     first, last = min(times), max(times)
@@ -104,7 +105,7 @@ def fit_fix_finder(projects: Sequence[Labelled]) -> Graph:
     graph = Graph(
         GraphInfo("commit", "log_odds", features, fix_features.VERSION, vocabulary, 128, float(threshold)), data
     )
-    check_parity(graph.run(shapes, texts), linear.decision_function(bag) + by_shape)
+    check_parity(graph.run(shapes, graph.encode(Words.of(texts))), linear.decision_function(bag) + by_shape)
     return graph
 
 

@@ -1,25 +1,28 @@
-"""From a repository to training tables: the features at several past dates, and the fixes that followed."""
+"""From a repository to what models learn from: tables of its methods at past dates, and of its changes."""
 
-from collections.abc import Iterator
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.cache import Cache
-from bugcast.errors import InputError
-from bugcast.history.commits import Commit
-from bugcast.history.fixes import FixRule, fix_rule
+from bugcast.history import change_features
 from bugcast.model.graph import Floats, Graph
+from bugcast.packing import pack, unpack
 from bugcast.scoring.feature_names import ALL
-from bugcast.scoring.features import matrix
+from bugcast.scoring.features import Context, features, matrix
 from bugcast.scoring.level import recent_fixes
-from bugcast.snapshot import Snapshot, take_snapshot
+from bugcast.words import Words
 from bugcast.work import Work
 from bugcast_training.corpus import Project
-from bugcast_training.labels import HORIZON, Future
+from bugcast_training.labels import Landings
+from bugcast_training.replay import Date, latest, past_dates, whole_timeline
+from bugcast_training.szz import ChangeTable, change_table
 
-_LEAST_PAST = HORIZON // 2
+_CLEAN_PER_FIX = 16
+_LEAST_CLEAN = 1000
+_SURELY_KEPT = 0.1  # of a fix
 
 
 @dataclass(frozen=True)
@@ -32,63 +35,67 @@ class Table:
     tokens: list[str]  # of each row, separated by spaces
     loc: Floats
     is_unit: NDArray[np.bool_]
-    fixes: Floats
+    stands_for: Floats  # rows: most that got no fix are left out, and the rest weighted up
+    landings: Landings
     sure_fixes: Floats
     recent_fixes: float
+
+    @property
+    def fixes(self) -> Floats:
+        return self.landings.per_row(len(self.loc))
+
+    @property
+    def lines(self) -> Floats:
+        return self.loc * self.stands_for
+
+    @property
+    def words(self) -> Words:
+        return Words.of(map(str.split, self.tokens))
 
     def column(self, name: str) -> NDArray[np.float32]:
         return self.features[:, ALL.index(name)]
 
 
-def project_rule(project: Project, finder: Graph) -> FixRule:
-    return fix_rule(project.settings.fixes, project.repository.work_tree or project.repository.git_dir, finder)
+@dataclass(frozen=True)
+class Mined:
+    tables: list[Table]  # oldest first
+    changes: ChangeTable
 
 
-def snapshot_at(
-    project: Project, commit: bytes, rule: FixRule, cache: Cache, work: Work, with_tokens: bool = False
-) -> Snapshot:
-    snapshot = take_snapshot(project.repository, commit, project.settings, rule, with_tokens, cache, work)
-    if snapshot.no_history:
-        raise InputError(f"{project.name} has no history to learn from: {snapshot.no_history}")
-    return snapshot
+def mine(project: Project, finder: Graph, dates: int, last_whole: bool = False, work: Work | None = None) -> Mined:
+    """The result is kept in the repository's cache, so that a training that was stopped goes on from there."""
+    with Cache.of(project.repository) as cache, Work() as own:
+        today = latest(project, finder, cache, work or own)
+        asked = project.name, project.commit, project.settings, today.archive.rule.digest, dates, last_whole
+        key = hashlib.sha256(repr((asked, ALL, change_features.NAMES)).encode()).digest()
+        for data in cache.get("mined", [key]).values():
+            return unpack(data, Mined)
+        timeline, tables, last = whole_timeline(project, today), [], None
+        for last in past_dates(project, today, dates):
+            tables.append(_table(project.name, last, whole=False))
+        if last and last_whole:
+            tables[-1] = _table(project.name, last, whole=True)
+        mined = Mined(tables, change_table(timeline))
+        cache.put("mined", {key: pack(mined)})
+        cache.keep_newest("mined", 4)
+    return mined
 
 
-def mine(project: Project, finder: Graph, dates: int, work: Work, with_tokens: bool = False) -> Iterator[Table]:
-    rule = project_rule(project, finder)
-    with Cache.of(project.repository) as cache:
-        today = snapshot_at(project, project.commit, rule, cache, work)
-        assert today.history and today.changes
-        chosen = cutoffs(today.history.commits, dates)
-        future = Future(today.history, today.changes, [commit.name for commit in chosen])
-        for commit in chosen:
-            snapshot = snapshot_at(project, commit.name, rule, cache, work, with_tokens)
-            assert snapshot.changes
-            rows = snapshot.facts.rows
-            fixes, sure_fixes = future.fixes(commit.name, [seen.name for seen in snapshot.changes.commits], rows)
-            kept = rows.loc > 0
-            if kept.any():
-                yield Table(
-                    project.name,
-                    commit.day,
-                    matrix(snapshot.columns, ALL)[kept],
-                    [unit.tokens if unit else "" for unit, keep in zip(rows.units, kept, strict=True) if keep],
-                    rows.loc[kept],
-                    rows.is_unit[kept],
-                    fixes[kept],
-                    sure_fixes[kept],
-                    recent_fixes(snapshot.changes),
-                )
-
-
-def cutoffs(commits: list[Commit], most: int) -> list[Commit]:
-    """Mainline commits at least a year apart, spread over the history. Each has a past, and a whole year after it."""
-    by_name = {commit.name: commit for commit in commits}
-    commit, first = commits[-1], min(commit.time for commit in commits)
-    latest, found = commit.time - HORIZON, []
-    while commit.parents:
-        commit = by_name[commit.parents[0]]
-        if first + _LEAST_PAST <= commit.time <= latest:
-            found.append(commit)
-            latest = commit.time - HORIZON
-    picked = np.unique(np.linspace(0, len(found) - 1, min(most, len(found))).round().astype(int))
-    return [found[position] for position in picked[::-1]]
+def _table(project: str, date: Date, whole: bool) -> Table:
+    rows, fixes = date.facts.rows, date.landings.per_row(len(date.facts.rows))
+    rate = max(_CLEAN_PER_FIX * fixes.sum(), _LEAST_CLEAN) / len(rows)
+    chance = np.maximum(rate * (1 + 2 * rows.loc / rows.loc.mean()) / 3, date.sure_fixes / _SURELY_KEPT)
+    chance = np.where(whole | (fixes > 0), 1, np.minimum(chance, 1)) * (rows.loc > 0)
+    kept = np.flatnonzero(np.random.default_rng(date.changes.numbers[-1]).random(len(rows)) < chance)
+    return Table(
+        project,
+        date.day,
+        matrix(features(date.facts, Context.of(date.facts)), ALL)[kept],
+        [unit.tokens if unit else "" for unit in map(rows.units.__getitem__, kept.tolist())],
+        rows.loc[kept],
+        rows.is_unit[kept],
+        1 / chance[kept],
+        Landings(date.landings.fix, kept.searchsorted(date.landings.row), date.landings.share),
+        date.sure_fixes[kept],
+        recent_fixes(date.changes),
+    )

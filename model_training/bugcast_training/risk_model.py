@@ -1,6 +1,7 @@
 """Fitting everything that a model file holds about risk, and scoring it on projects that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,30 +10,35 @@ from scipy.optimize import minimize
 
 from bugcast.model.graph import Floats, Graph
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY, Levels
-from bugcast.scoring.feature_names import ALL, WITHOUT_HISTORY
+from bugcast.scoring.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
 from bugcast.work import Progress
-from bugcast_training.effort import BASELINES, summary
-from bugcast_training.examples import Examples, columns
+from bugcast_training.effort import LEAST_FIXES, Shares, Trial, by_method
+from bugcast_training.examples import Examples, log_rates
 from bugcast_training.mining import Table
 
 Fit = Callable[[Examples, Sequence[str]], Graph]
 
-_FEATURES = {RISK: ALL, RISK_WITHOUT_HISTORY: WITHOUT_HISTORY}
+# Comments add nothing that can be measured, and with them a gate could be passed by deleting some.
+FEATURES = {
+    name: [feature for feature in known if feature not in COMMENTS]
+    for name, known in ((RISK, ALL), (RISK_WITHOUT_HISTORY, WITHOUT_HISTORY))
+}
+BASELINES: dict[str, Callable[[Table], NDArray[Any]]] = {
+    "smallest first": lambda table: -table.loc,
+    "longest first": lambda table: table.loc,
+    "recent changes per line": lambda table: table.column("churn_365"),
+    "recent fixes per line": lambda table: table.column("fixing_365"),
+}
 
 
 def fit_graphs(tables: Sequence[Table], fit: Fit) -> dict[str, Graph]:
     examples = Examples.of(tables)
-    return {name: fit(examples, features) for name, features in _FEATURES.items()}
-
-
-def log_rates(graph: Graph, table: Table) -> Floats:
-    tokens = [words.split() for words in table.tokens] if graph.info.max_tokens else ()
-    return graph.run(columns(table.features, graph.info.features), tokens)
+    return {name: fit(examples, features) for name, features in FEATURES.items()}
 
 
 def fit_levels(tables: Sequence[Table], without_history: Graph) -> Levels:
     fixes = np.array([table.fixes.sum() for table in tables])
-    inputs = np.array([(table.recent_fixes, table.loc.sum()) for table in tables])
+    inputs = np.array([(table.recent_fixes, table.lines.sum()) for table in tables])
 
     def deviance(logs: NDArray[np.float64]) -> float:
         # Counts of fixes swing far more than Poisson's do; this is the negative binomial's loss, with shape 2.
@@ -41,23 +47,41 @@ def fit_levels(tables: Sequence[Table], without_history: Graph) -> Levels:
 
     per_recent_fix, per_line = np.exp(minimize(deviance, [0.0, -9.0], bounds=[(-5, 3), (-14, -3)]).x)
     fixed = [table for table in tables if table.fixes.any()]
-    exposure = [(np.exp(log_rates(without_history, table)) * table.loc).sum() for table in fixed]
-    by_shape = np.median([table.fixes.sum() / lines for table, lines in zip(fixed, exposure, strict=True)])
-    typical = np.median([table.fixes.sum() / table.loc.sum() for table in fixed])
+    by_shape = np.median([t.fixes.sum() / (np.exp(log_rates(without_history, t)) @ t.lines) for t in fixed])
+    typical = np.median([table.fixes.sum() / table.lines.sum() for table in fixed])
     return Levels(*(float(f"{value:.4g}") for value in (per_recent_fix, per_line, by_shape, typical)))
 
 
-def left_out_scores(tables: Sequence[Table], fit: Fit, folds: int, progress: Progress) -> dict[str, Any]:
-    """Whole projects are left out, a share of them at a time. Empty if there are too few for that."""
+def project_folds(tables: Sequence[Table], folds: int) -> list[list[str]]:
+    """The projects to leave out in each round. Empty if there are too few for that."""
     projects = sorted({table.project for table in tables if table.fixes.any()})
-    if (folds := min(folds, len(projects))) < 2:
-        return {}
-    scored: dict[str, list[tuple[Table, Floats]]] = {name: [] for name in _FEATURES}
-    for fold in range(folds):
-        progress("Scoring on projects left out", fold, folds)
-        left_out = projects[fold::folds]
-        for name, graph in fit_graphs([table for table in tables if table.project not in left_out], fit).items():
-            scored[name] += [(table, log_rates(graph, table)) for table in tables if table.project in left_out]
-    progress("Scoring on projects left out", folds, folds)
-    baselines = {name: [(table, rank(table)) for table in tables] for name, rank in BASELINES.items()}
-    return {name: figures for name, pairs in (scored | baselines).items() if (figures := summary(pairs))}
+    folds = min(folds, len(projects))
+    return [projects[fold::folds] for fold in range(folds)] if folds >= 2 else []
+
+
+def over_projects(scored: Sequence[tuple[Table, Mapping[str, Floats]]]) -> Shares | None:
+    """The mean over projects of the mean over their dates, beside the baselines. Projects are resampled."""
+    shares: dict[str, dict[str, list[Floats]]] = defaultdict(lambda: defaultdict(list))
+    for table, own in scored:
+        if table.fixes.sum() >= LEAST_FIXES:
+            priorities = {**own, **{name: rank(table) for name, rank in BASELINES.items()}}
+            ranked = {name: by_method(priority, table.is_unit) for name, priority in priorities.items()}
+            for name, found in Trial(table.lines, table.landings, ranked).shares().items():
+                shares[name][table.project].append(found)
+    means = {name: np.array([np.mean(dates, axis=0) for dates in each.values()]) for name, each in shares.items()}
+    return Shares.of(np.ones(len(next(iter(means.values())))), means) if means else None
+
+
+def left_out_scores(tables: Sequence[Table], fit: Fit, folds: int, progress: Progress) -> dict[str, Any]:
+    rounds, scored = project_folds(tables, folds), []
+    for done, left_out in enumerate(rounds):
+        progress("Scoring on projects left out", done, len(rounds))
+        graphs = fit_graphs([table for table in tables if table.project not in left_out], fit)
+        scored += [
+            (table, {name: log_rates(graph, table) for name, graph in graphs.items()})
+            for table in tables
+            if table.project in left_out
+        ]
+    progress("Scoring on projects left out", len(rounds), len(rounds))
+    shares = over_projects(scored)
+    return {name: shares.record(name) for name in shares.found} if shares else {}

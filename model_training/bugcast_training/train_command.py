@@ -1,38 +1,43 @@
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bugcast.commands.session import FOLDER, PATH
+from bugcast.commands.options import FOLDER, PATH
 from bugcast.errors import InputError
 from bugcast.model.manifest import Manifest
 from bugcast.reports.terminal import progress
+from bugcast.settings import FILE_NAME
 from bugcast.wording import count, printable
 from bugcast.work import Work
-from bugcast_training.corpus import corpus_projects, local_project
+from bugcast_training.cluster import cluster
+from bugcast_training.corpus import Project, corpus_projects, distinct, local_project
+from bugcast_training.effort import LEAST_FIXES
 from bugcast_training.extras import needs
 
+_COUNT = click.IntRange(min=1)
 
-@click.command()
+
+@click.command(context_settings={"show_default": True})
 @click.argument("repos", nargs=-1, type=FOLDER, metavar="[REPO]...")
-@click.option("--out", type=PATH, default="model.bugcast", show_default=True, metavar="FILE")
+@click.option("--out", type=PATH, default="model.bugcast", metavar="FILE")
 @click.option("--corpus", type=PATH, metavar="FILE", help="A list of repositories, pinned by commit.")
-@click.option(
-    "--clones", type=PATH, metavar="DIR", help="Where those of the corpus are. Missing ones are cloned there."
-)
-@click.option("--fix-lists", type=FOLDER, help="Lists of real fixes, to train the fix finder too.")
-@click.option(
-    "--dates", type=click.IntRange(min=1), default=6, show_default=True, help="Past dates for each repository."
-)
-@click.option(
-    "--folds", type=click.IntRange(min=0), default=3, show_default=True, help="Rounds of leaving projects out."
-)
-@click.option("--network", type=click.Choice(["cnn-mlp", "dnn-17"]), help="Fit this network instead of boosted trees.")
-@click.option("--epochs", type=click.IntRange(min=1), default=30, show_default=True, help="For a network, at most.")
-def command(repos: tuple[Path, ...], out: Path, corpus: Path | None, clones: Path | None, **recipe: Any) -> None:
-    """Train a model on the history of repositories. With none given, on the one around the current folder."""
+@click.option("--clones", type=PATH, metavar="DIR", help="Where those of the corpus are, or are to be cloned.")
+@click.option("--cluster", "address", metavar="ADDRESS", help="Mine and tune on this Dask scheduler's workers.")
+@click.option("--dates", type=_COUNT, default=8, help="Past dates for each repository.")
+@click.option("--from-scratch", is_flag=True, help="Fit trees and CNN-MLP afresh, and not a correction.")
+@click.option("--network", type=click.Choice(["cnn-mlp", "dnn-17"]), help="From scratch, this network alone.")
+@click.option("--fix-lists", type=FOLDER, help="From scratch, with a fix finder learned from these real fixes.")
+@click.option("--folds", type=click.IntRange(min=0), default=3, help="From scratch: rounds of leaving projects out.")
+@click.option("--epochs", type=_COUNT, default=8, help="For a network.")
+def command(
+    repos: tuple[Path, ...], out: Path, corpus: Path | None, clones: Path | None, address: str | None, **recipe: Any
+) -> None:
+    """Teach the shipped model the history of repositories. With none given, of the one around the current folder."""
     with needs("train"):
+        from bugcast_training.export import write_model
         from bugcast_training.trainer import Recipe, train
 
     if bool(corpus) != bool(clones):
@@ -40,22 +45,56 @@ def command(repos: tuple[Path, ...], out: Path, corpus: Path | None, clones: Pat
     if out.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"{out} cannot be written: give a file in a folder that exists and is writable")
     projects = corpus_projects(corpus, clones) if corpus and clones else []
-    projects += [local_project(folder) for folder in repos or ([] if corpus else [Path.cwd()])]
-    with needs("train"), progress() as report, Work(report) as work:
-        manifest = train(projects, out, Recipe(**recipe), work)
-    _report(out, manifest)
+    projects = distinct(projects + [local_project(folder) for folder in repos or ([] if corpus else [Path.cwd()])])
+    with cluster(address) as executor, needs("train"), progress() as report, Work(report, executor=executor) as work:
+        manifest, graphs = train(projects, Recipe(**recipe), work)
+    validation = manifest.scores.get("validation")
+    if validation and not validation["wins"] and _is_in_use(out, projects):
+        outcome = f"Left {out} as it is, since it is in use. Another --out would get the new model, which learned"
+    else:
+        write_model(out, manifest, graphs)
+        outcome = f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB), learned"
+    for line in (f"{outcome} {_learned(manifest)}", *(_verdict(validation, out) if validation else _scores(manifest))):
+        click.echo(printable(line))
 
 
-def _report(out: Path, manifest: Manifest) -> None:
+def _is_in_use(out: Path, projects: list[Project]) -> bool:
+    named = (root / name for each in projects if (root := each.repository.work_tree) and (name := each.settings.model))
+    return out.exists() and any(path.exists() and path.samefile(out) for path in named)
+
+
+def _learned(manifest: Manifest) -> str:
     training = manifest.training
-    dates = sum(len(repository["dates"]) for repository in training["repositories"])
-    click.echo(
-        f"Wrote {printable(str(out))} ({out.stat().st_size / 1e6:.1f} MB), from {count(training['rows'], 'row')}"
-        f" and {count(training['fixes'], 'fix')} at {count(dates, 'date')}. Device: {training['device']}."
-    )
-    if not manifest.scores["risk"]:
-        click.echo("It has not been scored: that takes two folds, and two repositories with 10 fixes in a year.")
+    dates = count(sum(len(repository["dates"]) for repository in training["repositories"]), "date")
+    rows, fixes = count(training["rows"], "row"), count(training["fixes"], "fix")
+    return f"from {rows} and {fixes} at {dates}. Device: {training['device']}."
+
+
+def _verdict(validation: dict[str, Any], out: Path) -> Iterator[str]:
+    if validation["fixes"] < LEAST_FIXES:
+        yield (
+            f"Not recommended: it could not be tested. That takes {LEAST_FIXES} fixes in the last year, and fixes in"
+            " an earlier one, so about 30 months of history."
+        )
         return
-    click.echo("Share of the next year's fixes in the first 5% and 20% of the lines, on projects left out:")
-    for name, shares in manifest.scores["risk"].items():
-        click.echo(f"  {name:<26}" + "  ".join(f"{share:.3f}" for share in shares.values()))
+    yield f"Learning only from before {validation['since']}, and tested on the {validation['fixes']:,} fixes since:"
+    yield from _table(validation["shares"])
+    ahead = f"In 20% of the lines it is ahead of the shipped model in {validation['ahead_in']:.0%} of resamples"
+    if validation["wins"]:
+        yield f'Recommended. {ahead}. To use it, commit it and put model = "{out.name}" in {FILE_NAME}.'
+    else:
+        yield f"Not recommended: keep the shipped model. {ahead}, which is no clear win."
+
+
+def _scores(manifest: Manifest) -> Iterator[str]:
+    if manifest.scores["risk"]:
+        yield "On projects left out:"
+        yield from _table(manifest.scores["risk"])
+    else:
+        yield "It has not been scored: that takes two folds, and two repositories with 10 fixes in a year."
+
+
+def _table(shares: dict[str, dict[str, Any]]) -> Iterator[str]:
+    yield f"  {'share of the fixes':<26}in 5%  in 20% of the lines"
+    for name, found in shares.items():
+        yield f"  {name:<26}{found['in_5%']:.3f}  {found['in_20%']:.3f}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bugcast.java.outline import Unit
+from bugcast.scoring.reasons import Explainer
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import Scorer, Scores
 from bugcast.wording import count
@@ -41,16 +42,15 @@ class Assessment:
     @cached_property
     def methods(self) -> list[Method]:
         """Riskiest first."""
-        band = self.scorer.thresholds["method"].band
         methods = [
-            Method(row, unit, rate, "silenced" if unit.silenced else band(rate))
+            Method(row, unit, rate, "silenced" if unit.silenced else self.scorer.band(rate))
             for row, (unit, rate) in enumerate(zip(self.file.outline.units, self.scores.rate.tolist(), strict=False))
         ]
         return sorted(methods, key=lambda method: -method.rate)
 
     def reasons(self, methods: list[Method]) -> list[list[str]]:
         if self.index:
-            found = self.index.explainer.of_units(self.scores, [method.row for method in methods])
+            found = Explainer(self.scorer).of_units(self.scores, [method.row for method in methods])
             return [[reason.text for reason in reasons] for reasons in found]
         shapes = (method.unit.metrics for method in methods)
         return [[f"cognitive complexity {shape.cognitive}, {count(shape.calls, 'call')}"] for shape in shapes]

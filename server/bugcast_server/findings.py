@@ -50,7 +50,10 @@ def figures(risk: float, rate: float) -> str:
 def file_summary(assessment: Assessment) -> tuple[str, str]:
     """The file's band, and a line about it."""
     rate, loc = (float(column[0]) for column in assessment.scores.of_files)
-    band, high = assessment.scorer.thresholds["file"].band(rate), sum(m.band == "high" for m in assessment.methods)
+    band, high = (
+        assessment.scorer.calibration.thresholds["file"].band(rate),
+        sum(m.band == "high" for m in assessment.methods),
+    )
     parts = [f"{band} risk: {figures(rate * loc, rate)}", high and count(high, "high-risk method"), assessment.caveat]
     return band, "; ".join(part for part in parts if isinstance(part, str) and part)
 

@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bugcast.history.changes import Changes
+from bugcast.markdown import code, escaped
 from bugcast.scoring.history_features import YEAR
-from bugcast.scoring.topics import likely_fixes, title
-from bugcast.wording import count, printable
+from bugcast.wording import count
 from bugcast_server.assessment import Assessment, Method
 from bugcast_server.findings import figures
 
 _MOST = 3
 _CODE_LENGTH = 60
 _CHANGE_AGAINST_FIX = 0.2
-_PUNCTUATION = re.compile(r"[\\`*_{}\[\]<>&|~$!@:]")
 _CALL = re.compile(r"\b(?!(?:if|for|while|switch|catch|try|return|synchronized)\b)\w+\s*\(")
 
 
@@ -25,26 +24,20 @@ def hover_text(assessment: Assessment, method: Method) -> str:
         f"**bugcast: {method.band} defect risk.** {figures(method.risk, method.rate)}.{_movement(assessment, method)}"
     ]
     for heading, items in (
-        ("Why", list(map(_escaped, assessment.reasons([method])[0]))),
+        ("Why", list(map(escaped, assessment.reasons([method])[0]))),
         ("Recent fixes", list(_fixes(assessment, method))),
         ("Riskiest lines", list(_lines(assessment, method))),
     ):
         if items:
             parts.append(f"{heading}:\n" + "\n".join(f"- {item}" for item in items))
     if assessment.caveat:
-        parts.append(f"Note: {_escaped(assessment.caveat)}.")
+        parts.append(f"Note: {escaped(assessment.caveat)}.")
     return "\n\n".join(parts)
 
 
-def _escaped(text: str) -> str:
-    return _PUNCTUATION.sub(r"\\\g<0>", printable(text))
-
-
 def _code(text: str) -> str:
-    text = printable(" ".join(text.split()))
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{text[:_CODE_LENGTH]}{'...' * (len(text) > _CODE_LENGTH)}{padding}{fence}"
+    text = " ".join(text.split())
+    return code(text[:_CODE_LENGTH] + "..." * (len(text) > _CODE_LENGTH))
 
 
 def _movement(assessment: Assessment, method: Method) -> str:
@@ -63,9 +56,8 @@ def _movement(assessment: Assessment, method: Method) -> str:
 def _fixes(assessment: Assessment, method: Method) -> Iterator[str]:
     changes, touches = assessment.scorer.changes, assessment.scores.facts.touches
     if changes and touches:
-        for row in likely_fixes(changes, touches.changes_of(method.row))[:_MOST]:
-            commit = changes.commits[row]
-            yield f"`{commit.name[:7].decode()}` {_escaped(title(commit))} ({commit.day})"
+        for row in changes.likely_fixes(touches.changes_of(method.row))[:_MOST]:
+            yield f"`{changes.short_name(row)}` {escaped(changes.titles[row])} ({changes.day(row)})"
 
 
 def _lines(assessment: Assessment, method: Method) -> Iterator[str]:

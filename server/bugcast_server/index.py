@@ -17,8 +17,7 @@ from bugcast.cache import Cache
 from bugcast.errors import InputError
 from bugcast.forecast import Forecast
 from bugcast.history.past import Past
-from bugcast.scoring.reasons import Explainer
-from bugcast.scoring.scorer import Scorer
+from bugcast.scoring.scorer import Scorer, Scores
 from bugcast.work import Progress, Work, collect_rarely
 from bugcast.workspace import NoJavaFilesError, Workspace
 
@@ -29,7 +28,6 @@ PYTHON = (sys.executable, "-P", "-m")
 @dataclass(frozen=True)
 class Index:
     scorer: Scorer
-    explainer: Explainer
     pasts: dict[str, Past]
     committed: dict[str, dict[str, float]] | None  # the risk of each method at HEAD; None without a commit
     left_out: dict[str, str]
@@ -40,23 +38,24 @@ def build_index(root: Path, progress: Progress) -> Index:
     workspace = Workspace.around([root])
     with Work(progress) as work, Cache.of(workspace.repository) as cache:
         forecast = Forecast(workspace, None, cache, work)
-    snapshot, base = forecast.snapshot, forecast.base
-    pasts = {path: scores.rows.files[number].past for path, (scores, number) in forecast.files.items()}
-    committed: dict[str, dict[str, float]] = {file.path: {} for file in snapshot.files}
-    risks = base.rate * base.rows.loc
-    for unit, file, risk in zip(base.rows.units, base.rows.file.tolist(), risks.tolist(), strict=True):
-        if unit:
-            committed[snapshot.files[file].path][unit.name] = risk
-    for commit in snapshot.changes.commits if snapshot.changes else ():
-        commit.edits, commit.message = [], commit.message if len(commit.parents) > 1 else commit.subject
+        files = forecast.snapshot.files if forecast.snapshot else []
+    on_disk, blobs = forecast.scores, forecast.snapshot.blobs if forecast.snapshot else {}
+    edited = [file for file in files if forecast.sources.blobs.get(file.path) != blobs[file.path]]
+    risks = _risks(on_disk) | _risks(forecast.scorer.score(edited))
     return Index(
         forecast.scorer,
-        forecast.explainer,
-        pasts | {file.path: file.past for file in snapshot.files},
-        committed if snapshot.commit else None,
+        {file.path: file.past for file in (*on_disk.rows.files, *files)},
+        {file.path: risks.get(file.path, {}) for file in files} if forecast.commit else None,
         forecast.sources.left_out,
-        snapshot.no_history,
+        forecast.no_history,
     )
+
+
+def _risks(scores: Scores) -> dict[str, dict[str, float]]:
+    rows, found = scores.rows, dict[str, dict[str, float]]()
+    for unit, file, risk in zip(rows.units, rows.file.tolist(), (scores.rate * rows.loc).tolist(), strict=True):
+        found.setdefault(rows.files[file].path, {}).update({unit.name: risk} if unit else {})
+    return found
 
 
 async def index_in_child(root: Path, progress: Progress) -> Index | None:

@@ -10,11 +10,11 @@ from bugcast.history.git import NoRepositoryError, Repository
 from bugcast.history.past import NO_PAST
 from bugcast.java.outline import outline
 from bugcast.model.file import Model, model_of
+from bugcast.scoring.features import Facts
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import calibrated
 from bugcast.selection import Selection
 from bugcast.settings import FILE_NAME, Bands, Settings, load_settings
-from bugcast.snapshot import Snapshot
 from bugcast_server.assessment import Assessment
 from bugcast_server.index import Index
 
@@ -62,7 +62,7 @@ class Project:
         if not known and (selection.left_out(path, {}) or (index and path in index.left_out)):
             return None
         data = text.encode(errors="replace")
-        parsed = outline(data, "utf-8-sig", model.needs_tokens)
+        parsed = outline(data, "utf-8-sig", with_tokens=True)
         if not known and parsed.generated and selection.left_out(path, {}, generated=True):
             return None
         caveats = ["parsed in part"] if parsed.partial else []
@@ -72,7 +72,7 @@ class Project:
             caveats += [f"from code shape alone, as {index.no_history}"] if index.no_history else []
         else:
             alone = Bands(1, 1, _HIGH_ALONE * model.manifest.levels.floor)
-            scorer, scores = calibrated(Snapshot([JavaFile(path, parsed)]), model, alone)
+            scorer, scores = calibrated(Facts.of([JavaFile(path, parsed)], None), model, alone)
             caveats.append("from code shape alone" + (", while history is indexed" if self.indexing else ""))
         return Assessment(text, scorer, scores, index, "; ".join(caveats))
 

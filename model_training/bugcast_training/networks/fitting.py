@@ -24,6 +24,7 @@ class Schedule:
     optimizer: str = "adam"
     patience: int = 10  # epochs without a better validation loss, where there are validation rows
     rate: bool = False  # the output is the log of a rate, rather than log-odds
+    annealed: bool = False  # the learning rate falls to nothing, and weights decay
 
 
 def fresh_start(seed: int) -> None:
@@ -46,10 +47,14 @@ def fit(
 ) -> None:
     """`training` gives the rows of each epoch. With `validation` rows, stop early and keep the best epoch."""
     loss = _poisson if schedule.rate else _cross_entropy
-    optimizer = keras.optimizers.get(
-        {"class_name": schedule.optimizer, "config": {"learning_rate": schedule.learning_rate}}
-    )
-    model.compile(optimizer, loss)
+    config: dict[str, Any] = {"learning_rate": schedule.learning_rate}
+    if schedule.annealed:
+        steps = schedule.epochs * -(-len(targets) // schedule.batch)
+        config = {
+            "learning_rate": keras.optimizers.schedules.CosineDecay(schedule.learning_rate, steps),
+            "weight_decay": 0.1,
+        }
+    model.compile(type(keras.optimizers.get(schedule.optimizer))(**config), loss)
     random, targets = np.random.default_rng(seed), targets.astype(np.float32)[:, None]
     best = (np.inf, schedule.epochs, None)
     for epoch in range(1, schedule.epochs + 1):

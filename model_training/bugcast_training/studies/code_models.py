@@ -16,11 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from bugcast.cache import Cache
-from bugcast.model.graph import token_ids, vocabulary_ids
 from bugcast_training.networks import code_baselines
 from bugcast_training.networks.backend import device
 from bugcast_training.networks.cnn_mlp import Design, cnn_mlp
-from bugcast_training.networks.embedding import vocabulary_of, word2vec
+from bugcast_training.networks.embedding import token_ids, vocabulary_of, word2vec
 from bugcast_training.networks.fitting import Inputs, Schedule, fit, fresh_start, predict
 from bugcast_training.studies.bert import encode
 from bugcast_training.studies.code_views import EDGE_KINDS, graph_of, subtrees_of, tokens_of
@@ -74,8 +73,7 @@ def _metrics(trial: Trial) -> Array:
 def _numbered(trial: Trial, sequences: Sequence[Sequence[str]], most: int) -> tuple[list[Array], list[str]]:
     """Each sequence as ids, and the vocabulary. A class without source is one unknown word."""
     vocabulary = vocabulary_of(sequences[: len(trial.train)])
-    ids = vocabulary_ids(vocabulary)
-    return [token_ids([words or [""]], ids, most)[0] for words in sequences], vocabulary
+    return token_ids([words or [""] for words in sequences], vocabulary, most), vocabulary
 
 
 def _cnn_mlp(design: Design, trial: Trial) -> Predictor:
@@ -109,7 +107,8 @@ def _sdp_bb(trial: Trial) -> Predictor:
 
 def _dp_hnn(trial: Trial) -> Predictor:
     files = [subtrees_of(source, _STATEMENT_NODES)[:_STEPS] or [([""], [1])] for source in _sources(trial)]
-    ids = vocabulary_ids(vocabulary_of([labels for file in files[: len(trial.train)] for labels, _ in file]))
+    vocabulary = vocabulary_of([labels for file in files[: len(trial.train)] for labels, _ in file])
+    ids = {label: number for number, label in enumerate(vocabulary, 2)}
 
     def table(rows: list[list[int]]) -> Array:
         return np.array([row + [0] * (_STATEMENT_NODES - len(row)) for row in rows], np.int32)

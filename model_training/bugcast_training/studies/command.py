@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bugcast.commands.session import FOLDER, PATH
+from bugcast.commands.options import FOLDER, PATH
 from bugcast.errors import InputError
 from bugcast.wording import count
 from bugcast_training.extras import needs

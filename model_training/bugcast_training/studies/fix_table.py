@@ -14,7 +14,7 @@ from bugcast.model.graph import Graph
 from bugcast.parsing import outlines, start_parsing
 from bugcast.work import Work
 from bugcast_training.corpus import Project
-from bugcast_training.mining import project_rule, snapshot_at
+from bugcast_training.replay import latest, whole_timeline
 
 HEADER = ("Hash", "LongName", "Time", *MethodMetrics._fields, "Number of Bugs")
 
@@ -32,14 +32,13 @@ class Row(NamedTuple):
 
 def fix_table(project: Project, finder: Graph, work: Work) -> list[Row]:
     with Cache.of(project.repository) as cache:
-        snapshot = snapshot_at(project, project.commit, project_rule(project, finder), cache, work)
-        assert snapshot.history and snapshot.changes
-        changes = snapshot.changes
+        timeline = whole_timeline(project, latest(project, finder, cache, work))
+        changes = timeline.changes
         is_small_fix = (changes.is_likely_fix & (changes.files <= _MOST_FILES))[changes.change]
-        fixes = {commit.name for commit, is_fix in zip(changes.commits, is_small_fix, strict=True) if is_fix}
+        fixes = set(changes.names[is_small_fix].tolist())
         pairs = [
             (version.base, version)
-            for version in snapshot.history.versions
+            for version in timeline.history.versions
             if version.commit.name in fixes and len(version.commit.parents) == 1 and version.base
             if version.edit.new_path and version.edit.hunks and is_production(version.edit)
         ]

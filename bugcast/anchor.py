@@ -1,0 +1,69 @@
+"""The scorer for a commit, without scoring the whole repository again after each one.
+
+Thresholds and the other facts about a large repository as a whole hardly move from one commit to the next. So they are
+taken at an anchor: a recent commit that history alone decides, whatever the cache holds.
+"""
+
+import hashlib
+from contextlib import suppress
+from itertools import takewhile
+
+from bugcast.history.changes import DAY
+from bugcast.history.git import GitError
+from bugcast.model.file import Model
+from bugcast.packing import pack, unpack
+from bugcast.scoring.features import Facts
+from bugcast.scoring.scorer import Calibration, Scorer, calibrated, risk_graph
+from bugcast.snapshot import Snapshot
+
+LEAST_FILES = 400  # a smaller repository is its own anchor
+MOST_EDITS = 150
+
+_PERIOD = 28 * DAY
+_MOST_COMMITS = 1000
+_KEPT = 8
+
+
+def scorer_at(snapshot: Snapshot, model: Model) -> Scorer | None:
+    """None if the commit has no file to compare with."""
+    anchor = anchor_of(snapshot)
+    for commit in dict.fromkeys([anchor, snapshot.commit]):
+        if (calibration := _with_history(snapshot, commit, model)) and snapshot.changes:
+            return Scorer(risk_graph(model, snapshot.changes), snapshot.changes, calibration)
+    return (
+        calibrated(Facts.of(snapshot.files, None), model, snapshot.archive.settings.bands)[0]
+        if snapshot.files
+        else None
+    )
+
+
+def anchor_of(snapshot: Snapshot) -> bytes:
+    """The first mainline commit of each four weeks, and then any by which `MOST_EDITS` more files have changed."""
+    log, anchor = snapshot.archive.log, snapshot.commit
+    if len(snapshot.blobs) >= LEAST_FILES and not log.repository.shallow:
+        with suppress(GitError):
+            mainline = log.repository.mainline(snapshot.commit, 100)
+            period = mainline[0][0] // _PERIOD
+            if mainline[-1][0] // _PERIOD >= period:
+                mainline = log.repository.mainline(snapshot.commit, _MOST_COMMITS)
+            within = [names for _, names in takewhile(lambda each: each[0] // _PERIOD >= period, mainline)]
+            edits = MOST_EDITS
+            for commit in log.commits(within[::-1]):
+                if (edits := edits + len(commit.edits)) >= MOST_EDITS:
+                    anchor, edits = commit.name, 0
+    return anchor
+
+
+def _with_history(snapshot: Snapshot, commit: bytes, model: Model) -> Calibration | None:
+    archive, cache = snapshot.archive, snapshot.archive.log.cache
+    key = hashlib.sha256(repr((commit, model.digest, archive.rule.digest, archive.settings)).encode()).digest()
+    for data in cache.get("calibration", [key]).values():
+        return unpack(data, Calibration)
+    anchor = snapshot if commit == snapshot.commit else Snapshot(archive, commit)
+    if not (anchor.timeline and anchor.files):
+        return None
+    calibration = calibrated(Facts.of(anchor.files, anchor.changes), model, archive.settings.bands)[0].calibration
+    if not anchor.lacks_files:
+        cache.put("calibration", {key: pack(calibration)})
+        cache.keep_newest("calibration", _KEPT)
+    return calibration

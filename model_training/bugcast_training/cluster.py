@@ -1,0 +1,33 @@
+"""Running the jobs of `Work.each` on a Dask cluster."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+
+from bugcast.errors import InputError
+from bugcast_training.extras import needs
+
+_SECONDS = 20
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Executor | None]:
+    """The scheduler gives a lost worker's jobs to another."""
+    if address is None:
+        yield None
+        return
+    with needs("cluster"):
+        from distributed import Client, KilledWorker
+    try:
+        client = Client(address, timeout=_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {address} has no workers") from None
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker:
+            raise InputError("one job was on several Dask workers as they died: give them more memory") from None

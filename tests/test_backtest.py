@@ -1,0 +1,67 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from bugcast_training.effort import Shares, Trial
+from bugcast_training.labels import Landings
+from repos import CART, MAIN, Repo, cart, java, method, planted
+
+RULES = {"smallest first", "largest first", "longest method first", "churn", "hotspot", "bugspots"}
+
+
+@pytest.fixture
+def backtest(bugcast):
+    return lambda repo, *options: bugcast("backtest", repo.path, "--format", "json", *options).json
+
+
+def test_where_fixes_recur_it_wins_beside_every_rule(tmp_path, backtest, bugcast):
+    repo = planted(tmp_path / "repo", 0, fixes=110)
+    report = backtest(repo)
+    assert (report["verdict"], report["in_training_data"], len(report["dates"])) == ("wins", False, 4)
+    assert set(report["rankings"]) == RULES | {"bugcast", "bugcast by file"}
+    assert report["fixes"] == sum(date["fixes"] for date in report["dates"]) == 4 * 22
+    ours = report["rankings"]["bugcast"]
+    assert 0.5 < ours["interval_20%"][0] <= ours["in_20%"] <= ours["interval_20%"][1]
+    assert report["rankings"]["bugspots"]["in_20%"] == 0.2  # one file, read at an even pace
+    assert "beats every simple rule" in bugcast("backtest", repo.path).out
+    shutil.rmtree(repo.path / ".git/bugcast")
+    assert backtest(repo) == report
+
+
+def test_where_fixes_go_to_quiet_code_it_says_that_it_loses(tmp_path, backtest, bugcast):
+    def small(number, version):
+        return {f"{MAIN}Small{number}.java": f"class Small{number} {{\n  int f() {{ return {version}; }}\n}}\n"}
+
+    def large(version):
+        return {CART: java("Cart", *(method(f"m{n}", version) for n in range(80)))}
+
+    history = [(1, "Start", large(0) | {k: v for n in range(30) for k, v in small(n, 0).items()})]
+    history += [(20, f"fix: case {n}", large(n)) for n in range(1, 13)]
+    history += [(12, f"fix: small {n}", small(n, 1)) for n in range(30)] + [(6, "Readme", {"README": "x"})]
+    repo = Repo(tmp_path / "repo").commit_many(history)
+    report = backtest(repo)
+    assert (report["verdict"], report["rankings"]["smallest first"]["in_20%"]) == ("loses", 1)
+    assert "bugcast loses to" in bugcast("backtest", repo.path).out
+
+
+@pytest.mark.parametrize("style", ["text", "json", "html"])
+def test_too_few_fixes_and_too_short_a_history_are_said_plainly(shop, bugcast, style):
+    assert "six months of history" in bugcast("backtest", shop.path, "--format", style).out
+    shop.commit("fix: late", {CART: cart(total=9)}, days=300)
+    shop.commit("Readme", {"README": "x"}, days=100)
+    assert "Too few fixes to tell: 1 followed" in bugcast("backtest", shop.path, "--format", style).out
+
+
+def test_a_shallow_clone_and_a_repository_without_java_are_refused(shop, repo, bugcast, tmp_path):
+    assert "--unshallow" in bugcast("backtest", shop.clone(tmp_path / "shallow", "--depth=1").path).refusal
+    repo.commit("Start", {"README": "x"})
+    assert "no committed Java" in bugcast("backtest", repo.path).refusal
+
+
+def test_shares_and_intervals_of_a_known_case():
+    landings = Landings(np.array([7, 7, 8]), np.array([0, 2, 1]), np.array([0.5, 0.5, 1.0]))
+    trial = Trial(np.array([5.0, 30, 65]), landings, {"a": np.array([3, 2, 1]), "b": np.array([1, 1, 1])})
+    shares = Shares.of_fixes([trial])
+    np.testing.assert_allclose([shares.found["a"], shares.found["b"]], [[0.25, 0.5], [0.05, 0.2]])
+    np.testing.assert_allclose(shares.interval("a"), [[0, 0.5], [0.5, 0.5]])
