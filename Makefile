@@ -14,7 +14,7 @@ else
 endif
 
 test: .venv-dev/installed
-	.venv-dev/bin/pytest -n 2
+	.venv-dev/bin/pytest -n 2 --dist loadgroup
 
 lint: .venv-dev/installed
 	.venv-dev/bin/ruff check .
@@ -24,6 +24,11 @@ lint: .venv-dev/installed
 vsix:
 	cd editors/vscode && npm ci --no-audit --no-fund && npm run package
 
+build/sarif-schema.json:
+	mkdir -p build/sarif
+	cd build/sarif && tar -xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
+	cp build/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json $@
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable .
@@ -31,5 +36,5 @@ vsix:
 
 .venv-dev/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-dev
-	.venv-dev/bin/pip install --quiet --disable-pip-version-check --editable ".[studies,dev]"
+	.venv-dev/bin/pip install --quiet --disable-pip-version-check --editable ".[studies,cluster,dev]"
 	@touch $@

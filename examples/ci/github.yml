@@ -1,0 +1,27 @@
+name: bugcast
+on:
+  pull_request:
+  push:
+    branches: [main] # keeps a history cache that every pull request can start from
+permissions:
+  contents: read
+  pull-requests: write # only for the comment
+  security-events: write # only for SARIF
+jobs:
+  bugcast:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - id: bugcast
+        uses: OWNER/bugcast@main
+        with:
+          comment: true
+          fail-on: high
+      - if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.bugcast.outputs.sarif != '' }}
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ steps.bugcast.outputs.sarif }}
+          ref: refs/pull/${{ github.event.pull_request.number }}/head
+          sha: ${{ github.event.pull_request.head.sha }}

@@ -1,0 +1,1 @@
+"""A review in the form that a person or a platform reads."""

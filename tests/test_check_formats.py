@@ -1,0 +1,132 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import jsonschema
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+from conftest import require
+from repos import CART, MAIN, cart, java, method, tangle, worse_cart
+
+ROOT = Path(__file__).parent.parent
+SCHEMA = ROOT / "build/sarif-schema.json"
+ODD = "a,b:c%0A`<img src=x>|[x](y)@team\x1b[2J\n::error::x.java"
+SUBJECT = "fix: <b>`x`</b> [a](b) @team #1 {0} 100%"
+
+
+@pytest.fixture
+def report(shop, bugcast, monkeypatch):
+    monkeypatch.chdir(shop.path)
+
+    def run(style, *options):
+        result = bugcast("check", "--format", style, *options)
+        assert result.code in (0, 1), result.err
+        return result.out
+
+    return run
+
+
+@pytest.fixture
+def hostile(shop):
+    shop.commit("Move", {CART: None, ODD: cart(total=4)})
+    shop.commit(SUBJECT, {ODD: cart(total=3)})
+    shop.write({ODD: worse_cart(), ODD.replace("x.java", "Wide.java"): cart().encode("utf-16")})
+
+
+def test_the_text_is_brief_and_keeps_old_risk_apart_from_new(shop, report):
+    shop.write({CART: cart(total=5), MAIN + "Part0.java": java("Part0", *(method(f"step0x{m}", m) for m in range(4)))})
+    lines = report("text").splitlines()
+    assert len(lines) < 20
+    assert lines[2].split()[:3] == ["1", "high", CART]
+    assert "Cart.total(int), line 14: was already risky" in lines[3]
+    assert "20% of the reading effort ends here" in lines[[line[:2] for line in lines].index(" 2") - 1]
+    shop.write({CART: worse_cart()})
+    assert re.search(r"made worse: risk up \d+%.*FAILS", report("text", "--fail-on", "high"))
+
+
+@pytest.mark.parametrize("style", ["text", "json", "markdown", "github", "sarif", "gitlab"])
+def test_every_format_states_what_is_unknown_and_what_is_silenced(shop, bugcast, tmp_path, style):
+    clone = shop.clone(tmp_path / "shallow", "--depth=1")
+    silenced = cart().replace("    int clear", "// bugcast: ignore\nint clear")
+    clone.write({CART: silenced, "Wide.java": cart().encode("utf-16"), "Half.java": cart()[:-30]})
+    shown = bugcast("check", clone.path, "--format", style).out
+    for words in ("Wide.java", "`encoding`", "parsed in part", "shallow clone", "Cart.clear(int)", "silenced"):
+        assert words in shown
+
+
+def test_users_text_stays_text_in_a_terminal_and_in_markdown(hostile, report):
+    shown = report("text")
+    assert "\x1b" not in shown
+    assert not re.search(r"^\s*::", shown, re.MULTILINE)
+    blocks = MarkdownIt().enable("table").parse(report("markdown"))
+    inline = [token for block in blocks for token in block.children or ()]
+    assert not {token.type for token in blocks + inline} & {"html_inline", "html_block", "link_open", "table_open"}
+    spans = [token.content for token in inline if token.type == "code_inline"]
+    assert SUBJECT in spans
+    assert ascii(ODD)[1:-1] in spans
+    assert not [token for token in inline if token.type == "text" and re.search("@|#1", token.content)]
+
+
+def test_workflow_commands_are_escaped_and_point_at_changed_lines(hostile, report, monkeypatch, tmp_path):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    error, warning = report("github", "--fail-on", "high").splitlines()
+    level, properties, message = re.fullmatch(r"::(\w+) ([^:]*)::(.*)", error).groups()
+    found = {name: unquote(value) for name, value in (pair.split("=", 1) for pair in properties.split(","))}
+    assert (level, found["file"], found["line"]) == ("error", ODD.replace("\x1b", r"\x1b"), "15")
+    assert SUBJECT in unquote(message)
+    assert warning.startswith("::warning title=bugcast::Skipped")
+    assert "fails the gate" in (tmp_path / "summary").read_text()
+
+
+def test_sarif_follows_the_schema(hostile, report):
+    require(SCHEMA.exists(), "the SARIF schema (make build/sarif-schema.json)")
+    log, schema = json.loads(report("sarif", "--fail-on", "high")), json.loads(SCHEMA.read_bytes())
+    jsonschema.validate(log, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(log | {"runs": [{"results": []}]}, schema)
+    (result,) = log["runs"][0]["results"]
+    location = result["locations"][0]["physicalLocation"]
+    assert (unquote(location["artifactLocation"]["uri"]), result["level"]) == (ODD, "error")
+    assert location["region"] == {"startLine": 15, "endLine": 15}
+    assert r"\[a\](b) @team #1 {{0}}" in result["message"]["text"]
+    assert result["ruleId"] in [rule["id"] for rule in log["runs"][0]["tool"]["driver"]["rules"]]
+    assert '""' not in json.dumps(log)
+
+
+def test_a_gitlab_fingerprint_outlives_lines_and_scores(shop, report):
+    shop.write({CART: worse_cart()})
+    (before,) = json.loads(report("gitlab"))
+    shop.write({CART: "\n\n" + java("Cart", method("add"), method("total", 4, tangle(depth=9)), method("clear"))})
+    (after,) = json.loads(report("gitlab"))
+    assert before["fingerprint"] == after["fingerprint"]
+    assert before["description"] != after["description"]
+    assert after["location"]["lines"]["begin"] == before["location"]["lines"]["begin"] + 2
+    assert (after["check_name"], after["severity"], after["location"]["path"]) == ("bugcast/raised-risk", "major", CART)
+
+
+def test_the_gitlab_job_runs(shop):
+    base = shop.git("rev-parse", "HEAD")
+    shop.commit("Tangle", {CART: worse_cart()})
+    job = yaml.safe_load((ROOT / "examples/ci/gitlab.yml").read_text())["bugcast"]
+    env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": base, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", "\n".join(job["script"])], cwd=shop.path, env=os.environ | env, check=True)
+    assert len(json.loads((shop.path / job["artifacts"]["reports"]["codequality"]).read_text())) == 1
+    assert list((shop.path / job["cache"]["paths"][0]).glob("*.sqlite"))
+
+
+def test_a_report_over_a_limit_is_cut_with_a_note(shop, report):
+    shop.commit("Call everything medium", {".bugcast.toml": "[bands]\nmedium = 1\nfloor = 0\n"})
+    shop.write({f"{MAIN}{'Long' * 40}{n}.java": java(f"N{n}", method(f"m{n}", n, tangle())) for n in range(300)})
+    text = report("markdown")
+    assert 60_000 < len(text) < 65_536
+    assert text.endswith("has the rest.*\n")
+    lines = report("github").splitlines()
+    assert [line.split()[0] for line in lines] == ["::warning"] * 10 + ["::notice"]
+    assert "290 more annotations did not fit" in lines[-1]
+    assert "And 292 more files" in report("text")
