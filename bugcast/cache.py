@@ -100,8 +100,6 @@ class Cache:
             if self.path:
                 self.path.parent.mkdir(exist_ok=True)
             self._connect(self.path or ":memory:")
-            for older in self.path.parent.glob(f"cache-[0-{VERSION - 1}].sqlite*") if self.path else ():
-                older.unlink(missing_ok=True)
         except (OSError, sqlite3.Error) as error:
             self._fail(error)
 

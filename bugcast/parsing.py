@@ -34,6 +34,10 @@ class Analysis(Generic[T]):
     function: Callable[[bytes, str], T]
     result: Any  # the type that `function` returns
 
+    def kind(self, encoding: str) -> str:
+        """Of its entries in the cache."""
+        return f"{self.name} {encoding}"
+
 
 def outlines(with_tokens: bool = True) -> Analysis[Outline]:
     return Analysis("outline+tokens" if with_tokens else "outline", partial(outline, with_tokens=with_tokens), Outline)
@@ -46,7 +50,7 @@ def start_parsing(
 
     A blob that `read` does not give is left out.
     """
-    kind = f"{analysis.name} {encoding}"
+    kind = analysis.kind(encoding)
     packed = cache.get(kind, blobs)
     contents = read([blob for blob in blobs if blob not in packed])
     # Largest first, so that no core is left with a long job at the end.

@@ -30,8 +30,9 @@ class Archive:
 class Snapshot:
     """Each part is computed when it is first asked for."""
 
-    def __init__(self, archive: Archive, commit: bytes, keeps_checkpoint: bool = True) -> None:
-        self.archive, self.commit, self._keeps_checkpoint = archive, commit, keeps_checkpoint
+    def __init__(self, archive: Archive, commit: bytes, is_current: bool = True) -> None:
+        """The cache is kept ready for what follows a current commit, and not for a date in the past."""
+        self.archive, self.commit, self._is_current = archive, commit, is_current
         self._repository, self._selection = archive.log.repository, Selection(archive.settings)
         self.tree = self._repository.tree(commit)
         self.blobs = {path: blob for path, blob in self.tree.items() if path.endswith(".java")}
@@ -55,6 +56,8 @@ class Snapshot:
     def files(self) -> list[JavaFile]:
         """All that are ranked."""
         files = self.read(self._chosen)
+        if self._is_current:
+            self.archive.log.cache.trim(outlines().kind(self.archive.settings.encoding), self.blobs.values())
         self.skipped = len(self._chosen) - len(files)
         return [
             file
@@ -82,7 +85,7 @@ class Snapshot:
     def pasts(self, paths: Collection[str]) -> dict[str, Past]:
         if not self.timeline:
             return dict.fromkeys(paths, NO_PAST)
-        usual = (lambda: map(os.fsencode, self._chosen)) if self._keeps_checkpoint else None
+        usual = (lambda: map(os.fsencode, self._chosen)) if self._is_current else None
         found = self.timeline.pasts(list(map(os.fsencode, paths)), usual)
         return {path: found.get(os.fsencode(path), NO_PAST) for path in paths}
 

@@ -45,7 +45,9 @@ def test_a_file_past_a_limit_is_skipped_and_the_rest_is_ranked(shop, text, cause
 
 def test_deep_code_below_the_limits_is_read(shop):
     deep = "class B { void f() {" + "if (a) {" * 30_000 + "}" * 30_000 + "} }"
-    shop.write({"A.java": nested(MAX_CLASS_DEPTH), "B.java": deep})
+    shop.write(
+        {"A.java": nested(MAX_CLASS_DEPTH) + 'class C { String order = "' + "<a" * 9000 + '"; }', "B.java": deep}
+    )
     items = capped(shop, "metrics", "--by", "method", "A.java", "B.java")["items"]
     assert (len(items), items[-1]["nesting"]) == (MAX_CLASS_DEPTH + 1, 30_000)
 

@@ -18,6 +18,7 @@ GRAMMAR = "tree-sitter-java 0.23.5"
 _NATIVE_UTF16 = f"utf-16-{sys.byteorder[0]}e"
 _CHUNK = 4096
 _ALL_BUT_ANGLES = bytes(set(range(256)).difference(b"<>;"))
+_STRING_OR_COMMENT = re.compile(rb'(?s)""".*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)')
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 TYPE_DECLARATIONS = frozenset(
@@ -82,7 +83,7 @@ def _parse(parser: Parser, source: bytes) -> Tree:
     if len(source) <= _CHUNK:
         return parser.parse(source)
     # Each `<` may begin a type or a comparison. What that costs at an error is paid where no clock is read.
-    if b"<" * MAX_OPEN_ANGLES in source.replace(b"<<", b"").translate(None, _ALL_BUT_ANGLES):
+    if _has_open_angles(source) and _has_open_angles(_STRING_OR_COMMENT.sub(b"", source)):
         raise InputError(f"too tangled to parse: a statement has {MAX_OPEN_ANGLES:,} `<` in a row with no `>`")
     started, reached, is_late = time.thread_time(), 0, False
 
@@ -96,6 +97,10 @@ def _parse(parser: Parser, source: bytes) -> Tree:
     if is_late:
         raise InputError("too tangled to parse: it takes over ten times as long as Java of its size")
     return tree
+
+
+def _has_open_angles(source: bytes) -> bool:
+    return b"<" * MAX_OPEN_ANGLES in source.replace(b"<<", b"").translate(None, _ALL_BUT_ANGLES)
 
 
 def _flatten(root: Node) -> list[Node]:

@@ -11,6 +11,7 @@ from bugcast.wording import printable
 from bugcast.work import Progress
 
 if TYPE_CHECKING:
+    from rich import progress as bars
     from rich.console import Console
     from rich.text import Text
 
@@ -60,23 +61,34 @@ def progress() -> Iterator[Progress]:
         yield tell
         return
 
-    from rich import progress as bars
-    from rich.console import Console
+    with _bars() as draw:
+        yield lambda *step: draw(*step) if time.monotonic() - started > _QUIET_SECONDS / 2 else None
 
-    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn()
-    display = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+
+@contextmanager
+def _bars() -> Iterator[Progress]:
+    display: bars.Progress | None = None
     tasks: dict[str, bars.TaskID] = {}
 
     def draw(label: str, done: int, total: int) -> None:
+        from rich import progress as bars  # not before there is something to draw
+        from rich.console import Console
+
+        nonlocal display
+        columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn()
+        display = display or bars.Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
         if label not in tasks:
             tasks[label] = display.add_task(printable(label))
         display.update(tasks[label], completed=done, total=total, visible=done < total)
-        if not any(task.visible for task in display.tasks):
-            display.stop()  # so that results are never printed under a live bar
-        elif time.monotonic() - started > _QUIET_SECONDS / 4:
+        if any(task.visible for task in display.tasks):
             display.start()
+        else:
+            display.stop()  # so that results are never printed under a live bar
 
     try:
         yield draw
     finally:
-        display.stop()
+        if display:
+            display.stop()

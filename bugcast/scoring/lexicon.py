@@ -36,8 +36,8 @@ class Lexicon:
         by_name = (np.bincount(name, heat) + _PRIOR_OF_A_NAME) / (np.bincount(name, rows.loc) + _PRIOR_OF_A_NAME)
         word_heat, rarity = np.log(per_line, dtype=np.float32), np.log(len(rows) / methods, dtype=np.float32)
         common, shared = methods >= _LEAST_METHODS, np.bincount(name) >= _LEAST_METHODS
-        by_name = by_name[shared].astype(np.float32)
-        return cls(rows.words.keys[common], word_heat[common], rarity[common], names[shared], by_name)
+        name_heat = by_name[shared].astype(np.float32)
+        return cls(rows.words.keys[common], word_heat[common], rarity[common], names[shared], name_heat)
 
     def columns(self, rows: Rows) -> Columns:
         (row, word), keys = rows.distinct_words, rows.words.keys

@@ -20,9 +20,9 @@ class Scope:
     def of(cls, paths: Sequence[Path]) -> Self:
         """Other files than Java are passed over, as some hook managers pass every staged file."""
         places = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in paths]
-        first = next(folder for folder in (*places[:1], *Path(*places[:1]).absolute().parents) if folder.is_dir())
+        start = places[0] if paths else Path.cwd()
         try:
-            repository = Repository.find(first if paths else Path.cwd())
+            repository = Repository.find(next(folder for folder in (start, *start.parents) if folder.is_dir()))
         except NoRepositoryError as error:
             raise InputError(f"{error}, so there is no change to check: use `bugcast rank`") from None
         if not (root := repository.work_tree):

@@ -59,7 +59,7 @@ def past_dates(project: Project, today: Snapshot, most: int, spread: bool = True
     future = Future(timeline.history, timeline.changes, chosen, counts)
     for done, commit in enumerate(chosen):
         progress("Replaying dates", done, len(chosen))
-        snapshot = Snapshot(today.archive, commit, keeps_checkpoint=False)
+        snapshot = Snapshot(today.archive, commit, is_current=False)
         if (
             snapshot.files
             and (changes := snapshot.changes)
