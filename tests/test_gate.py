@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from bugcast.model.file import SHIPPED
+from bugcast_hooks.gate import Standing, is_past_margin
 from repos import CART, MAIN, cart, java, method, tangle, worse_cart
 
 
@@ -42,6 +43,25 @@ def test_a_small_fix_in_a_risky_method_passes(gate):
 )
 def test_padding_does_not_help(gate, padding):
     assert gate(with_total(tangle() + padding))[0] == ["Cart.total(int)"]
+    added = java("Cart", method("add"), method("total", 4), method("clear"), method("sum", 0, tangle() + padding))
+    assert gate({CART: added})[0] == ["Cart.sum(int)"]
+
+
+def test_a_long_table_is_not_taken_for_padding(gate):
+    table = method("table", 0, "".join(f"        sizes[{n}] = {n};\n" for n in range(200)))
+    assert gate({MAIN + "Table.java": java("Table", table)})[0] == []
+
+
+def test_the_margin_is_wider_in_a_large_repository():
+    def is_past(lines, is_new, repository_lines):
+        before = Standing(0, 0, "low") if is_new else Standing(20, 20, "high")
+        return is_past_margin(
+            before, Standing(before.risk + lines, before.loc + lines, "high"), is_new, repository_lines
+        )
+
+    assert [is_past(lines, False, 100) for lines in (6, 7)] == [False, True]
+    assert [is_past(lines, False, 100_000) for lines in (10, 11)] == [False, True]
+    assert [is_past(lines, True, 100_000) for lines in (30, 31)] == [False, True]
 
 
 def test_comments_do_not_move_a_score(shop, gate):

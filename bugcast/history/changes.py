@@ -120,11 +120,13 @@ class Changes:
 
     def rows(self, marks: Ints) -> Ints:
         """The change that left each mark."""
-        return self.change[self._order[np.searchsorted(self.numbers[self._order], marks >> 1)]]
+        numbers, change = self._by_number
+        return change[numbers.searchsorted(marks >> 1)]
 
     @cached_property
-    def _order(self) -> Ints:
-        return np.argsort(self.numbers)
+    def _by_number(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.numbers)
+        return self.numbers[order], self.change[order]
 
 
 def _title(commit: Commit) -> str:

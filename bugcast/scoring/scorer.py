@@ -49,6 +49,7 @@ class Calibration:
     context: Context
     scale: float  # from the model's relative rates to expected fixes
     thresholds: dict[str, Thresholds]  # by `method` and by `file`
+    lines: float
     mean_rate: float
     peers: Peers
 
@@ -86,7 +87,9 @@ def calibrated(facts: Facts, model: Model, bands: Bands) -> tuple[Scorer, Scores
     }
     mean_rate = float(np.average(scores.rate, weights=scores.loc)) if scores.loc.any() else 0.0
     peers = Peers.of(scores.columns, scores.inputs, rows.is_unit)
-    return Scorer(graph, changes, Calibration(context, scale, thresholds, mean_rate, peers)), scores
+    return Scorer(
+        graph, changes, Calibration(context, scale, thresholds, float(scores.loc.sum()), mean_rate, peers)
+    ), scores
 
 
 def _scores(graph: Graph, facts: Facts, context: Context, scale: float) -> Scores:

@@ -64,7 +64,8 @@ class Comparison:
         changes, old = self._scorer.changes, self.sides.olds.get(edit)
         if not (changes and old and old_lines):
             return []
-        marks = old.past.marks[np.isin(old.past.rows, old_lines)]
+        near = slice(*old.past.rows.searchsorted(np.array([min(old_lines), max(old_lines) + 1], np.int32)))
+        marks = old.past.marks[near][np.isin(old.past.rows[near], old_lines)]
         rows = changes.likely_fixes(distinct(changes.rows(marks[marks & 1 == 0]))).tolist()
         return [Fix(changes.short_name(row), changes.day(row), changes.titles[row]) for row in rows]
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 BANDS = ("low", "medium", "high")
 
-MARGIN = 0.25  # of the risk before
-MARGIN_LINES = 6  # the risk of this many of the method's lines, so that a guard or two is never too much
-
-EXPLANATION = f"its total risk rose by more than {MARGIN:.0%} and by more than the risk of {MARGIN_LINES} of its lines"
+# Total risk must rise by both: a share of what it was, and the risk of some of the method's lines.
+_SHARE = 0.25
+_LINES, _LINES_IF_NEW = 10, 30  # new code in a busy file is often `high`, and most of it should pass
+_LEAST_LINES, _MOST_OF_A_REPOSITORY = 6, 0.01
+_LINES_PER_BUSY = 2.5
 
 
 class Standing(NamedTuple):
@@ -18,10 +19,17 @@ class Standing(NamedTuple):
     band: str
 
 
-def is_worse(before: Standing, after: Standing) -> bool:
-    return after.risk - before.risk > max(MARGIN * before.risk, MARGIN_LINES * after.risk / max(after.loc, 1))
+def is_past_margin(before: Standing, after: Standing, is_new: bool, repository_lines: float) -> bool:
+    lines = min(_LINES_IF_NEW if is_new else _LINES, max(_MOST_OF_A_REPOSITORY * repository_lines, _LEAST_LINES))
+    return after.risk - before.risk > max(_SHARE * before.risk, lines * after.risk / max(after.loc, 1))
 
 
-def fails(before: Standing, after: Standing, band: str) -> bool:
-    """The band before counts too, or enough dull lines would thin a method out of it."""
-    return is_worse(before, after) and max(map(BANDS.index, (before.band, after.band))) >= BANDS.index(band)
+def reaches(before: Standing, after: Standing, band: str, unpadded_band: str) -> bool:
+    """Enough dull lines would thin any method out of a band, so what it was, or would be without them, counts."""
+    was, now, unpadded = map(BANDS.index, (before.band, after.band, unpadded_band))
+    return max(was, now, min(unpadded, now + 1)) >= BANDS.index(band)
+
+
+def unpadded_rate(after: Standing, busy_lines: int) -> float:
+    """A busy line has a call or a condition. Real code has few others for each."""
+    return after.risk / (min(after.loc, _LINES_PER_BUSY * busy_lines) if busy_lines >= _LEAST_LINES else after.loc)

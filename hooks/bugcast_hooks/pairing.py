@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from bugcast.errors import InputError
@@ -21,9 +22,18 @@ from bugcast_hooks.tracing import Trace
 @dataclass(frozen=True)
 class Pair:
     new: JavaFile
-    keys: list[int]  # of its lines
+    text: bytes
     trace: Trace
     is_whole: bool  # it was named, and has no diff
+
+    @cached_property
+    def keys(self) -> list[int]:
+        return line_keys(self.text)
+
+    @cached_property
+    def is_busy(self) -> list[bool]:
+        """For each line, whether it has a call or a condition."""
+        return [bool(key) and b"(" in line for key, line in zip(self.keys, self.text.split(b"\n"), strict=False)]
 
 
 @dataclass(frozen=True)
@@ -75,7 +85,7 @@ class Sides:
             old_text = texts.get(committed[before[number]], b"") if number in before else b""
             past = NO_PAST if not old else old.past if text == old_text else old.past.carried_to(text)
             trace, is_whole = Trace.of(number, hunks[number], line_keys(old_text)), number >= len(pending.diff.edits)
-            pairs[number] = Pair(JavaFile(path, outline, past), line_keys(text), trace, is_whole)
+            pairs[number] = Pair(JavaFile(path, outline, past), text, trace, is_whole)
         return cls(olds, pairs, dict(sorted(skipped.items())), Counter(filter(None, kinds.values())))
 
 

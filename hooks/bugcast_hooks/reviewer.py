@@ -78,8 +78,12 @@ def _files(scorer: Scorer, comparison: Comparison, pending: Pending, fail_on: st
             item = items.get(touch.row)
             if item and pending.is_own_code(item.path, item.start_line, item.end_line):
                 after = gate.Standing(item.risk, item.loc, item.band)
-                verdict = "new" if touch.is_new else "worse" if gate.is_worse(touch.before, after) else "edited"
-                fails = bool(fail_on and gate.fails(touch.before, after, fail_on))
+                rose = gate.is_past_margin(touch.before, after, touch.is_new, scorer.calibration.lines)
+                verdict = "new" if touch.is_new else "worse" if rose else "edited"
+                unpadded = scorer.band(
+                    gate.unpadded_rate(after, sum(pair.is_busy[item.start_line - 1 : item.end_line]))
+                )
+                fails = bool(fail_on and rose and gate.reaches(touch.before, after, fail_on, unpadded))
                 methods.append(Method(item, verdict, touch.before, touch.lines, touch.fixes, fails))
         rows, note = [method.item.number for method in methods], ""
         if not rows and comparison.writes_outside_methods(edit):

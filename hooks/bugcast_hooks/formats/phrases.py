@@ -1,7 +1,6 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
 from bugcast.wording import count
-from bugcast_hooks import gate
 from bugcast_hooks.review import EFFORT, Companion, Fix, Method, Review
 
 EFFORT_MARK = f"{EFFORT:.0%} of the reading effort ends here"
@@ -31,7 +30,9 @@ def verdict(method: Method) -> str:
         return f"made worse: risk up {method.item.risk / max(before.risk, 1e-12) - 1:.0%}{was}"
     if method.verdict == "new":
         return "new"
-    return "was already risky" if before.band != "low" else "about as before"
+    if before.band != "low":
+        return "was already risky"
+    return "about as before" if method.item.band == "low" else "was low, and rose by less than the margin"
 
 
 def past_fixes(fixes: list[Fix]) -> str:
@@ -60,8 +61,8 @@ def outcome(review: Review) -> str:
     if not review.failures:
         return ""
     return (
-        f"The gate fails on {count(len(review.failures), 'method')}: {review.fail_on} risk or above, and"
-        f" {gate.EXPLANATION}. Simplify or split it, or accept it with a `// bugcast: ignore` comment."
+        f"The gate fails on {count(len(review.failures), 'method')}: {review.fail_on} risk or above, with much more"
+        " risk than before. Simplify or split it, or accept it with a `// bugcast: ignore` comment."
     )
 
 

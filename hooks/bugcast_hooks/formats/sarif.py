@@ -8,7 +8,6 @@ from typing import Any
 from urllib.parse import quote
 
 from bugcast.wording import count, printable
-from bugcast_hooks import gate
 from bugcast_hooks.formats.findings import Finding, findings
 from bugcast_hooks.review import Review
 
@@ -16,7 +15,7 @@ _MOST = 5000
 _RULES = {
     "raised-risk": (
         "The change adds a risky method, or makes one worse",
-        f"The method is expected to need many bug fixes for its length. It is new, or {gate.EXPLANATION}.",
+        "The method is expected to need many bug fixes for its length. It is new, or its risk rose sharply.",
         "Review and test it first. If it can be simplified or split, now is the cheapest time.",
     ),
     "existing-risk": (
