@@ -41,6 +41,6 @@ class Words:
         order = np.argsort(vocabulary)
         known = looked_up(self.keys, vocabulary[order], order + 2, 1)
         position = np.arange(len(self.uses)) - np.repeat(np.cumsum(self.lengths) - self.lengths, self.lengths)
-        table = np.zeros((len(self.lengths), min(self.lengths.max(initial=1), most)), np.int32)
+        table = np.zeros((len(self.lengths), min(self.lengths.max(initial=2), most)), np.int32)
         table[np.arange(table.shape[1]) < self.lengths[:, None]] = known[self.uses[position < most]]
         return table

@@ -60,6 +60,11 @@ def test_a_score_depends_neither_on_the_paths_asked_for_nor_on_other_edits(shop,
     assert [item for item in rank(shop)["items"] if item["path"] == CART] == expected
 
 
+def test_a_score_is_the_same_to_the_last_digit_in_any_batch(shop, rank):
+    shop.commit("Add", {"Tiny.java": java("Tiny", *(f"    void hook{n}() {{\n{';' * n}    }}\n" for n in range(40)))})
+    assert rank(shop.path / "Tiny.java")["items"] == [item for item in rank(shop)["items"] if "Tiny" in item["path"]]
+
+
 def test_an_uncommitted_edit_is_scored_with_the_past_of_its_lines(shop, rank):
     before = by_name(rank(shop))[TOTAL]
     shop.write({CART: "// one\n// two\n" + cart(total=4)})

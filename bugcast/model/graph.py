@@ -64,7 +64,7 @@ class Graph:
             filled = np.resize(rows, -(-len(rows) // _VECTOR) * _VECTOR)
             inputs: dict[str, NDArray[Any]] = {"features": features[filled].astype(np.float32, copy=False)}
             if ids is not None:
-                inputs["tokens"] = ids[filled, : max(lengths[rows[-1]], 1)]
+                inputs["tokens"] = ids[filled, : max(lengths[rows[-1]], 2)]  # a single column would be, too
             result[rows] = session.run(None, inputs)[0].reshape(len(filled))[: len(rows)]
 
         try:

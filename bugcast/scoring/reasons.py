@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from operator import itemgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bugcast.history.changes import Ints
 from bugcast.model.graph import Floats
@@ -14,6 +16,8 @@ from bugcast.scoring.topics import ITS_FILE, TOPICS, Subject
 MOST_REASONS = 3
 
 _LEAST_FACTOR = 1.03
+_ROWS_AT_ONCE = 2048
+_EITHER_WAY = np.array([bool(topic.tell_of_file) for topic in TOPICS])
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,7 @@ class Reason:
 class Explainer:
     def __init__(self, scorer: Scorer) -> None:
         self._scorer, self._graph, self._median = scorer, scorer.graph, scorer.calibration.peers.median
-        column = {name: number for number, name in enumerate(self._graph.info.features)}
-        self._columns = [[column[name] for name in topic.features if name in column] for topic in TOPICS]
+        self._covers = _covers(tuple(self._graph.info.features))
 
     def of_units(self, scores: Scores, rows: Sequence[int], most: int = MOST_REASONS) -> list[list[Reason]]:
         found = []
@@ -78,16 +81,21 @@ class Explainer:
     def _factors(self, scores: Scores, rows: Ints) -> Floats:
         """For each row and topic, the factor by which the topic raised the risk."""
         factors = np.ones((len(rows), len(TOPICS)))
-        inputs = scores.inputs[rows]
-        for number, (topic, columns) in enumerate(zip(TOPICS, self._columns, strict=True)):
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            inputs = scores.inputs[rows[start : start + _ROWS_AT_ONCE]]
             # A fact about shape is only ever told of a value above the median.
-            unusual = np.not_equal if topic.tell_of_file else np.greater
-            asked = np.flatnonzero(unusual(inputs[:, columns], self._median[columns]).any(axis=1))
-            typical = inputs[asked]
-            typical[:, columns] = self._median[columns]
-            tokens = None if scores.tokens is None else scores.tokens[rows[asked]]
-            factors[asked, number] = np.exp(scores.log_rate[rows[asked]] - self._graph.run(typical, tokens))
+            above, apart = ((unusual(inputs, self._median) @ self._covers.T) for unusual in (np.greater, np.not_equal))
+            asked, topic = np.nonzero(np.where(_EITHER_WAY, apart, above))
+            typical, row = np.where(self._covers[topic], self._median, inputs[asked]), rows[start + asked]
+            without = self._graph.run(typical, None if scores.tokens is None else scores.tokens[row])
+            factors[start + asked, topic] = np.exp(scores.log_rate[row] - without)
         return factors
+
+
+@cache
+def _covers(features: tuple[str, ...]) -> NDArray[np.bool_]:
+    """For each topic, which of the features it is about."""
+    return np.array([[name in topic.features for name in features] for topic in TOPICS])
 
 
 def _add(reasons: dict[str, Reason], topic: str, reason: Reason) -> None:

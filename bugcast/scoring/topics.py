@@ -14,7 +14,7 @@ ITS_FILE = "its file: "
 
 _FIXES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" in name), "heat")
 _CHANGES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" not in name), "writing")
-_HOT = 2
+_HOT, _TELLING = 2, 7  # times the average heat; letters in a name
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _users(subject: Subject) -> str:
 
 def _names(subject: Subject) -> str:
     unit, lexicon = subject.scores.rows.units[subject.row], subject.scorer.calibration.context.lexicon
-    words = set(unit.tokens.split()) - {unit.simple_name} if unit else set()
+    words = {word for word in unit.tokens.split() if len(word) >= _TELLING} - {unit.simple_name} if unit else set()
     hottest = lexicon.hottest(list(words), _HOT)[:2] if lexicon else []
     return f"uses {' and '.join(hottest)}, like much of the code that keeps changing here" if hottest else ""
 
