@@ -2,7 +2,7 @@ PYTHON ?= python3
 # Through the environment, so that no character in the path means anything to the shell.
 export REPO_TO_RANK := $(value REPO)
 
-.PHONY: run test lint vsix
+.PHONY: run test lint vsix figures
 
 run: .venv/installed
 ifeq ($(value REPO),)
@@ -20,6 +20,13 @@ lint: .venv-dev/installed
 	.venv-dev/bin/ruff check .
 	.venv-dev/bin/ruff format --check .
 	.venv-dev/bin/mypy
+
+# Every figure of docs/model-card.md, which says what JUDGE, CLONES and DATA are.
+figures: .venv-dev/installed
+	set -e; for script in left_out outside_labels change_model; do \
+		.venv-dev/bin/python benchmarks/$$script.py "$$JUDGE" "$$CLONES" build/figures "$$DATA"; done
+	.venv-dev/bin/python benchmarks/check_set.py "$$JUDGE" "$$CLONES" build/figures
+	.venv-dev/bin/python benchmarks/gate.py "$$CLONES"/netty/netty "$$CLONES"/apache/tomcat "$$CLONES"/apache/dubbo "$$CLONES"/jhy/jsoup
 
 vsix:
 	cd editors/vscode && npm ci --no-audit --no-fund && npm run package

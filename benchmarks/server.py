@@ -24,8 +24,8 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def saves(client: Client, uri: str, text: str, times: int) -> str:
-    """Each save follows a real edit, so that nothing is answered from the last one."""
+def saves(client: Client, uri: str, text: str, times: int) -> tuple[float, float]:
+    """The p95 of a save and of a parse. Each save follows a real edit, so that none is answered from the last."""
     waits, parses = [], []
     for number in range(times):
         edited = text.replace("return ", f"return /* {number} */ ", 1)
@@ -33,16 +33,31 @@ def saves(client: Client, uri: str, text: str, times: int) -> str:
         client.request("textDocument/hover", textDocument={"uri": "none:"}, position={"line": 0, "character": 0})
         started = time.perf_counter()
         client.save(uri)
-        found = client.diagnostics(uri)
+        client.diagnostics(uri)
         waits.append(time.perf_counter() - started)
         client.wait("bugcast/status")
         client.seen.clear()
         started = time.perf_counter()
         PARSER.parse(edited.encode())
         parses.append(time.perf_counter() - started)
-    wait, parse = (quantiles(each, n=20)[-1] * 1000 for each in (waits, parses))
-    lines = text.count("\n")
-    return f"{lines:,} lines, {len(found)} diagnostics: p95 {wait:.1f} ms, parse {parse:.1f} ms, {wait / parse:.1f}x"
+    return quantiles(waits, n=20)[-1], quantiles(parses, n=20)[-1]
+
+
+def told(client: Client, uri: str, text: str, times: int) -> str:
+    wait, parse = saves(client, uri, text, times)
+    return (
+        f"{len(text.splitlines()):,} lines: p95 {wait * 1000:.1f} ms, parse {parse * 1000:.1f} ms, {wait / parse:.1f}x"
+    )
+
+
+def save_cost(root: Path, file: str) -> tuple[float, float, float]:
+    """Those two, and the server's megabytes."""
+    client, uri, text = Client([root]), (root / file).as_uri(), (root / file).read_text(errors="replace")
+    client.open(uri, text)
+    client.settled(uri)
+    cost = *saves(client, uri, text, 300), psutil.Process(client.process.pid).memory_info().rss / 1e6
+    client.stop()
+    return cost
 
 
 def main() -> None:
@@ -73,9 +88,9 @@ def main() -> None:
     client.settled(uri)
     process = psutil.Process(client.process.pid)
     for done in (500, 1000, 1500, 2000):
-        print(f"{saves(client, uri, text, 500)}; {process.memory_info().rss / 1e6:.0f} MB after {done} saves")
+        print(f"{told(client, uri, text, 500)}; {process.memory_info().rss / 1e6:.0f} MB after {done} saves")
     head, mark, rest = text.partition("\npublic ")
-    print(saves(client, uri, head + (mark + rest) * round(10_000 / rest.count("\n")), 60))
+    print(told(client, uri, head + (mark + rest) * round(10_000 / rest.count("\n")), 60))
     before = sum(process.cpu_times()[:2])
     time.sleep(20)
     print(f"idle: {sum(process.cpu_times()[:2]) - before:.2f} s of CPU in 20 s")

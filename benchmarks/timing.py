@@ -30,7 +30,7 @@ def run_once(command: Sequence[object], folder: Path) -> Cost:
     child = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def watch() -> None:
-        while not done.wait(0.05):
+        while not done.wait(0.1):
             peak[0] = max(peak[0], tree_megabytes(child.pid))
 
     threading.Thread(target=watch).start()
