@@ -70,6 +70,17 @@ def test_staged_on_disk_and_committed_are_told_apart(shop, check):
     assert "own past" not in str(report)
 
 
+def test_a_given_index_is_used_unless_it_is_another_repositorys(shop, repo, check, monkeypatch, tmp_path):
+    repo.commit("Start", {"Other.java": cart()})
+    shutil.copy(shop.path / ".git/index", tmp_path / "index")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / "index"))
+    shop.write({CART: cart(total=5)})
+    shop.git("add", CART)
+    assert list(touched(check(shop, "--staged"))) == [TOTAL]
+    monkeypatch.setenv("GIT_INDEX_FILE", str(repo.path / ".git/index"))
+    assert check(shop, "--staged")["items"] == []
+
+
 def test_nothing_in_the_repository_is_written_and_no_filter_runs(shop, check, tmp_path):
     def everything():
         files = (path for path in shop.path.rglob("*") if path.is_file() and path.parent.name != "bugcast")

@@ -24,7 +24,6 @@ from bugcast.scoring.items import explained, method_items
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import calibrated
 from bugcast.settings import Bands
-from repos import Repo
 
 MODERN = b'''package p;
 import java.util.*;
