@@ -90,7 +90,7 @@ def _contents(repository: Repository, diff: Diff) -> dict[bytes, bytes]:
 
 
 def _index(repository: Repository) -> Path:
-    """`git commit -a` and `git commit FILE` give their hooks an index of their own. Another repository's is not ours."""
+    """`git commit -a` and `git commit FILE` give their hooks an index of their own."""
     given = Path(os.environ.get("GIT_INDEX_FILE", "")).resolve()
     is_foreign = given.parent != repository.git_dir and (given.parent / "HEAD").exists()
     return given if given.is_file() and not is_foreign else repository.git_dir / "index"
