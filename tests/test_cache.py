@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -71,7 +72,9 @@ def long_history(tmp_path):
 
 def start(repo):
     command = [sys.executable, "-m", "bugcast", "rank", "--by", "method", "--format", "json"]
-    return subprocess.Popen(command, cwd=repo.path, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, cwd=repo.path, preexec_fn=heed_ctrl_c, **pipes)
 
 
 def start_and_catch_writing(repo):

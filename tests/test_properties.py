@@ -66,6 +66,10 @@ def survives(data):
         list(class_metrics({"A.java": class_facts(data, "utf-8-sig")}))
 
 
+def test_a_name_that_the_parser_had_to_invent_is_survived():
+    survives(b"class A { int f() { return 1 + ; } }")
+
+
 def test_every_truncation_is_survived():
     for end in range(len(MODERN)):
         survives(MODERN[:end])

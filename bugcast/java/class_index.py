@@ -78,7 +78,7 @@ class ClassIndex:
             owner = self._receiver(inside, use, results)
             result = owner if use.member == CONSTRUCTOR else self._result(owner, use)
             if use.receiver == SELF and use.arguments == FIELD and not result:
-                results.append(self.resolve(inside, use.member) if use.member[0].isupper() else None)
+                results.append(self.resolve(inside, use.member) if use.member[:1].isupper() else None)
                 continue
             results.append(result)
             yield Member(owner, use.member, use.arguments)
