@@ -21,8 +21,8 @@ def conclusion(result: Backtest) -> str:
     found, best = result.shares.found, result.rivals[0]
     low, high = 100 * result.shares.interval(OURS, less=best)[-1]
     figures = (
-        f"{found[OURS][-1]:.0%} of the fixes in {BUDGETS[-1]:.0%} of the lines,"
-        f" against {found[best][-1]:.0%} for {best} (the difference: {low:+.0f} to {high:+.0f} points)"
+        f"{found[OURS][-1]:.1%} of the fixes in {BUDGETS[-1]:.0%} of the lines,"
+        f" against {found[best][-1]:.1%} for {best} (the difference: {low:+.0f} to {high:+.0f} points)"
     )
     lead = {"wins": "bugcast beats every simple rule here", "loses": f"bugcast loses to {best} here"}
     sentence = f"{lead.get(result.verdict, 'bugcast is ahead here, but too close to call')}: {figures}."
