@@ -30,11 +30,9 @@ def scorer_at(snapshot: Snapshot, model: Model) -> Scorer | None:
     for commit in dict.fromkeys([anchor, snapshot.commit]):
         if (calibration := _with_history(snapshot, commit, model)) and snapshot.changes:
             return Scorer(risk_graph(model, snapshot.changes), snapshot.changes, calibration)
-    return (
-        calibrated(Facts.of(snapshot.files, None), model, snapshot.archive.settings.bands)[0]
-        if snapshot.files
-        else None
-    )
+    if not snapshot.files:
+        return None
+    return calibrated(Facts.of(snapshot.files, None), model, snapshot.archive.settings.bands)[0]
 
 
 def anchor_of(snapshot: Snapshot) -> bytes:

@@ -8,6 +8,10 @@ def count(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun if round(number) == 1 else plural}"
 
 
+def rounded(figure: float) -> float:
+    return float(f"{figure:.8g}")
+
+
 def ago(days: float) -> str:
     """Counted back from the last commit, never from the clock."""
     if days < 1:

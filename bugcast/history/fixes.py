@@ -13,7 +13,7 @@ from bugcast.cache import Cache
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, SHAPE, is_production, shape, words
 from bugcast.history.tracker import mentioned_keys, read_bug_keys
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Floats, Graph, chance_of
 from bugcast.settings import Fixes
 from bugcast.words import Words
 
@@ -73,7 +73,7 @@ class LearnedFixes:
 
     def __init__(self, graph: Graph) -> None:
         self._graph, self.digest = graph, graph.digest
-        self.threshold = float(1 / (1 + np.exp(-graph.info.threshold)))
+        self.threshold = float(chance_of(graph.info.threshold))
 
     def chances(self, commits: Sequence[Commit], cache: Cache) -> Floats:
         keys = [self._graph.digest + commit.name for commit in commits]
@@ -83,7 +83,7 @@ class LearnedFixes:
         cache.put("fix", made)
         known |= made
         odds: Floats = np.frombuffer(b"".join(known[key] for key in keys))
-        return np.asarray(1 / (1 + np.exp(-odds)), np.float64)
+        return chance_of(odds)
 
     def log_odds(self, commits: Sequence[Commit]) -> Floats:
         result = np.full(len(commits), _NEVER)

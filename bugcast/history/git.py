@@ -94,6 +94,11 @@ class Repository:
         work_tree = path("--show-toplevel") if in_tree == "true" else None
         return Repository(path("--git-dir"), path("--git-common-dir"), work_tree, shallow == "true", hash_name)
 
+    @property
+    def folder(self) -> Path:
+        """The working tree, or the git directory of a bare repository."""
+        return self.work_tree or self.git_dir
+
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"", **extra: str) -> Iterator[IO[bytes]]:
         """Run away from the working tree, so that only what is committed can shape the answer."""
@@ -105,7 +110,7 @@ class Repository:
             return output.read()
 
     def run_in_tree(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return _run(self.work_tree or self.git_dir, *arguments, stdin=stdin, extra=dict(self.variables))
+        return _run(self.folder, *arguments, stdin=stdin, extra=dict(self.variables))
 
     def commit(self, revision: str = "HEAD") -> bytes | None:
         """None on a branch with no commits yet."""

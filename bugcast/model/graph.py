@@ -37,6 +37,10 @@ def onnxruntime() -> Any:
     return onnxruntime
 
 
+def chance_of(log_odds: Floats | float) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-log_odds)), np.float64)
+
+
 class Graph:
     def __init__(self, info: GraphInfo, data: bytes, label: str = "the model") -> None:
         self.info, self.data, self._label = info, data, label

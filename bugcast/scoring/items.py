@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from bugcast.scoring.reasons import MOST_REASONS, Explainer, Reason
 from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.wording import rounded
 
 COLUMNS = ("path", "name", "start_line", "end_line", "loc", "risk", "risk_per_loc", "band", "reasons")
 
@@ -32,10 +33,6 @@ class Item(Struct, frozen=True):
             "risk_per_loc": rounded(self.risk_per_loc),
             "reasons": [reason.text for reason in self.reasons],
         }
-
-
-def rounded(figure: float) -> float:
-    return float(f"{figure:.8g}")
 
 
 def file_item(scorer: Scorer, scores: Scores, number: int) -> Item:

@@ -75,7 +75,7 @@ def _commit(repository: Repository, revision: str) -> str:
     if not revision.strip("0"):
         raise InputError("no commit was given")
     found = repository.commit(revision) or repository.commit(f"origin/{revision}")
-    if not found and _fetch(repository.work_tree or repository.git_dir, revision):
+    if not found and _fetch(repository.folder, revision):
         found = repository.commit("FETCH_HEAD")
     if not found:
         raise InputError(f"{revision} is not in the checkout and could not be fetched: {_REMEDY}")

@@ -11,6 +11,7 @@ from bugcast.history.change_features import NAMES, change_features, changes_code
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
 from bugcast.model.file import Model, change_graph
+from bugcast.model.graph import chance_of
 from bugcast.reports.gaps import Gaps
 from bugcast.scoring.features import Facts
 from bugcast.scoring.items import explained, file_item, method_items
@@ -127,4 +128,4 @@ def _odds(pending: Pending, timeline: Timeline, model: Model) -> Odds | None:
     own, *others = graph.run(rows[:, [NAMES.index(name) for name in graph.info.features]]).tolist()
     below = sum(other < own for other in others)
     percentile = min(100 * below // len(others), 99) if len(others) >= _LEAST_COMPARED else None
-    return Odds(float(1 / (1 + np.exp(-own))), percentile, len(others))
+    return Odds(float(chance_of(own)), percentile, len(others))

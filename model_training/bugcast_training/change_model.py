@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from bugcast.history.change_features import NAMES, VERSION
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Floats, Graph, chance_of
 from bugcast.model.manifest import GraphInfo
 from bugcast_training.szz import ChangeTable
 from bugcast_training.tree_export import REPEATABLE, trees_graph
@@ -35,7 +35,7 @@ def fit_change_model(tables: Sequence[ChangeTable]) -> Graph:
 
 
 def chances(graph: Graph, table: ChangeTable) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-graph.run(table.features))))
+    return chance_of(graph.run(table.features))
 
 
 def auc_within_size(truth: NDArray[np.bool_], scores: NDArray[Any], size: NDArray[Any]) -> float:

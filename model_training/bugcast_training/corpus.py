@@ -56,7 +56,7 @@ def local_project(folder: Path) -> Project:
     if not (commit := repository.commit()):
         raise InputError(f"{folder}: there are no commits")
     root = repository.work_tree
-    return Project((root or repository.git_dir).name, repository, commit, load_settings(root) if root else Settings())
+    return Project(repository.folder.name, repository, commit, load_settings(root) if root else Settings())
 
 
 def corpus_projects(corpus: Path, clones: Path) -> list[Project]:

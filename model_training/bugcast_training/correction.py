@@ -8,11 +8,11 @@ import numpy as np
 
 from bugcast.model.graph import Graph
 from bugcast.work import Work
-from bugcast_training.effort import LEAST_FIXES, Shares, Trial, by_method
+from bugcast_training.effort import LEAST_FIXES, Shares
 from bugcast_training.examples import Examples, columns, log_rates
 from bugcast_training.export import weighted_sum
 from bugcast_training.mining import Table
-from bugcast_training.risk_model import BASELINES
+from bugcast_training.risk_model import beside_baselines
 from bugcast_training.trees import Size, fit_trees
 
 OURS, SHIPPED = "the new model", "the shipped model"
@@ -69,13 +69,8 @@ def _loss(examples: Examples, later: list[Examples], names: list[str], size: Siz
 
 
 def _verdict(tables: Sequence[Table], graphs: dict[str, Graph]) -> dict[str, Any]:
-    trials = []
-    for table in tables:
-        priorities = {name: log_rates(graph, table) for name, graph in graphs.items()}
-        priorities |= {name: rank(table) for name, rank in BASELINES.items()}
-        ranked = {name: by_method(priority, table.is_unit) for name, priority in priorities.items()}
-        trials.append(Trial(table.lines, table.landings, ranked))
-    shares, fixes = Shares.of_fixes(trials), sum(len(set(table.landings.fix.tolist())) for table in tables)
+    trials = [beside_baselines(t, {name: log_rates(graph, t) for name, graph in graphs.items()}) for t in tables]
+    shares, fixes = Shares.of_fixes(trials), sum(table.landings.fixes for table in tables)
     ahead = float((shares.draws[OURS][:, -1] > shares.draws[SHIPPED][:, -1]).mean())
     return {
         "since": min(table.date for table in tables),

@@ -30,6 +30,10 @@ class Landings:
     row: Ints
     share: Floats
 
+    @property
+    def fixes(self) -> int:
+        return len(np.unique(self.fix))
+
     def per_row(self, rows: int) -> Floats:
         return np.bincount(self.row, self.share, rows).astype(np.float64)
 

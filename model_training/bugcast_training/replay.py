@@ -39,7 +39,7 @@ class Date:
 
 def latest(project: Project, finder: Graph, store: Cache, work: Work) -> Snapshot:
     repository = project.repository
-    rule = fix_rule(project.settings.fixes, repository.work_tree or repository.git_dir, finder)
+    rule = fix_rule(project.settings.fixes, repository.folder, finder)
     return Snapshot(Archive(Log(repository, store, work), project.settings, rule), project.commit)
 
 

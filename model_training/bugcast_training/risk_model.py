@@ -59,14 +59,19 @@ def project_folds(tables: Sequence[Table], folds: int) -> list[list[str]]:
     return [projects[fold::folds] for fold in range(folds)] if folds >= 2 else []
 
 
+def beside_baselines(table: Table, own: Mapping[str, Floats]) -> Trial:
+    priorities = {**own, **{name: rank(table) for name, rank in BASELINES.items()}}
+    return Trial(
+        table.lines, table.landings, {name: by_method(each, table.is_unit) for name, each in priorities.items()}
+    )
+
+
 def over_projects(scored: Sequence[tuple[Table, Mapping[str, Floats]]]) -> Shares | None:
     """The mean over projects of the mean over their dates, beside the baselines. Projects are resampled."""
     shares: dict[str, dict[str, list[Floats]]] = defaultdict(lambda: defaultdict(list))
     for table, own in scored:
         if table.fixes.sum() >= LEAST_FIXES:
-            priorities = {**own, **{name: rank(table) for name, rank in BASELINES.items()}}
-            ranked = {name: by_method(priority, table.is_unit) for name, priority in priorities.items()}
-            for name, found in Trial(table.lines, table.landings, ranked).shares().items():
+            for name, found in beside_baselines(table, own).shares().items():
                 shares[name][table.project].append(found)
     means = {name: np.array([np.mean(dates, axis=0) for dates in each.values()]) for name, each in shares.items()}
     return Shares.of(np.ones(len(next(iter(means.values())))), means) if means else None

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bugcast.reports.data import write_json
+from bugcast.wording import rounded
 from bugcast_hooks.review import File, Method, Review
 
 
@@ -29,7 +30,7 @@ def _file(file: File) -> dict[str, Any]:
 def _method(method: Method) -> dict[str, Any]:
     return method.item.record() | {
         "verdict": method.verdict,
-        "risk_before": float(f"{method.before.risk:.8g}"),
+        "risk_before": rounded(method.before.risk),
         "band_before": None if method.verdict == "new" else method.before.band,
         "past_fixes": list(map(asdict, method.fixes)),
         "fails": method.fails,

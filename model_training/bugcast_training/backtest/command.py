@@ -23,7 +23,7 @@ _WRITERS = {"text": report.write_text, "json": report.write_json, "html": report
 def command(repo: Path, dates: int, style: str, model: Path | None) -> None:
     """Rank the repository as it stood on past dates, and see whether bugcast beat the simple rules."""
     project = local_project(repo)
-    chosen = model_of(project.repository.work_tree or project.repository.git_dir, project.settings, model)
+    chosen = model_of(project.repository.folder, project.settings, model)
     with progress() as tell, Work(tell) as work:
         result = backtest(project, chosen, dates, work)
     _WRITERS[style](result)

@@ -28,7 +28,7 @@ class Day:
 
     @property
     def fixes(self) -> int:
-        return len(set(self.trial.landings.fix.tolist()))
+        return self.trial.landings.fixes
 
 
 @dataclass(frozen=True)
