@@ -8,11 +8,11 @@ from pinned import WITH_OUTSIDE_LABELS, Pinned, print_row, records
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from bugcast.cache import Cache
-from bugcast.curves import effort_curve
 from bugcast.history.timeline import Timeline
 from bugcast.model.graph import Graph
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.curves import effort_curve
+from bugcast.support.workers import Workers
 from bugcast_training.change_model import auc_within_size, chances, fit_change_model
 from bugcast_training.corpus import Project
 from bugcast_training.replay import latest, whole_timeline
@@ -20,8 +20,8 @@ from bugcast_training.szz import ChangeTable, change_table, links
 
 
 def table_of(finder: Graph, project: Project) -> ChangeTable:
-    with Cache.of(project.repository) as cache, Work() as work:
-        return change_table(whole_timeline(project, latest(project, finder, cache, work)))
+    with Cache(project.repository.cache_folder) as cache, Workers() as workers:
+        return change_table(whole_timeline(project, latest(project, finder, cache, workers)))
 
 
 def scores(graph: Graph, timeline: Timeline, labels: dict[bytes, bool]) -> list[float]:
@@ -62,12 +62,12 @@ def main() -> None:
         *("", "AUC", "of lines added", "AUC within a size", "of lines added", "recall, by chance per line"),
         *("smallest first", "by chance", "correlation", "ours in theirs", "theirs in ours", "fixes with a common link"),
     )
-    with Work() as work:
+    with Workers() as workers:
         for name in WITH_OUTSIDE_LABELS:
-            project, finder = pinned.projects[name], pinned.finder_without([name], work)
-            graph = fit_change_model(list(work.each("", partial(table_of, finder), pinned.without([name]))))
-            with Cache.of(project.repository) as cache:
-                timeline = whole_timeline(project, latest(project, finder, cache, work))
+            project, finder = pinned.projects[name], pinned.finder_without([name], workers)
+            graph = fit_change_model(list(workers.each("", partial(table_of, finder), pinned.without([name]))))
+            with Cache(project.repository.cache_folder) as cache:
+                timeline = whole_timeline(project, latest(project, finder, cache, workers))
                 listed = records(folder / f"szz_links/commit_links_{project.fix_list}")
                 rows.append(scores(graph, timeline, labels) + agreement(timeline, listed))
             print_row(name, *rows[-1])

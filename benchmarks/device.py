@@ -12,10 +12,10 @@ from statistics import median
 
 import numpy as np
 
+from bugcast.model.feature_names import ALL
 from bugcast.model.file import load_model
 from bugcast.model.manifest import FIX
-from bugcast.scoring.feature_names import ALL
-from bugcast.work import Work
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import local_project
 from bugcast_training.examples import Examples
 from bugcast_training.mining import mine
@@ -23,9 +23,9 @@ from bugcast_training.mining import mine
 
 def prepare(file: Path, repositories: list[Path]) -> None:
     finder = load_model().graphs[FIX]
-    with Work() as work:
+    with Workers() as workers:
         tables = [
-            table for folder in repositories for table in mine(local_project(folder), finder, 8, work=work).tables
+            table for folder in repositories for table in mine(local_project(folder), finder, 8, workers=workers).tables
         ]
     arrays = asdict(Examples.of(tables))
     arrays["tokens"] = np.frombuffer("\n".join(arrays["tokens"]).encode(), np.uint8)

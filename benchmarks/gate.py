@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from pinned import print_row
 
-from bugcast.cache import Cache
 from bugcast.history.log import Log
 from bugcast.model.manifest import FIX
-from bugcast.work import Work, collect_rarely
+from bugcast.support.cache import Cache
+from bugcast.support.workers import Workers, collect_rarely
 from bugcast_hooks import pending
 from bugcast_hooks.reviewer import review
 from bugcast_hooks.rules import Rules
@@ -26,11 +26,11 @@ def replayed(folder: Path) -> list[object]:
     project = local_project(folder)
     repository = project.repository
     rules, scope = Rules.in_folder(folder, None), Scope(folder, repository, frozenset(), ("",))
-    with Cache.of(repository) as cache, Work() as work:
-        table = change_table(whole_timeline(project, latest(project, rules.model.graphs[FIX], cache, work)))
+    with Cache(repository.cache_folder) as cache, Workers() as workers:
+        table = change_table(whole_timeline(project, latest(project, rules.model.graphs[FIX], cache, workers)))
         mainline = [names[0] for _, names in repository.mainline(project.commit)]
         rows = np.flatnonzero(table.is_settled & (table.column("files") > 0) & np.isin(table.names, mainline))
-        rows, log = rows[:COMMITS][::-1], Log(repository, cache, work)
+        rows, log = rows[:COMMITS][::-1], Log(repository, cache, workers)
         stopped = np.array(
             [
                 bool(review(pending.between(repository, f"{name}~", name), scope, rules, log, "high").failures)
@@ -50,8 +50,8 @@ def main() -> None:
     folders = parser.parse_args().repositories
     collect_rarely()
     print_row("", "commits", "stopped", "needed a fix: stopped", "passed", "as many of the largest")
-    with Work() as work:
-        for row in work.each("", replayed, folders):
+    with Workers() as workers:
+        for row in workers.each("", replayed, folders):
             print_row(*row)
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pinned import Pinned, print_row
 
+from bugcast.model.feature_names import HEAT, NAMES, WITHOUT_HISTORY
 from bugcast.model.file import load_model
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Graph
 from bugcast.model.manifest import FIX, RISK, RISK_WITHOUT_HISTORY
-from bugcast.scoring.feature_names import HEAT, NAMES, WITHOUT_HISTORY
 from bugcast.scoring.level import expected_fixes
-from bugcast.work import Work
+from bugcast.support.arrays import Floats
+from bugcast.support.workers import Workers
 from bugcast_training.correction import fit_correction
 from bugcast_training.effort import LEAST_FIXES
 from bugcast_training.examples import Examples, log_rates
@@ -80,14 +81,14 @@ def corrected(projects: Sequence[list[Table]], blend: Graph) -> Iterator[tuple[T
     """What `bugcast train` would have made of each project's earlier dates, on its last."""
     for *earlier, last in projects:
         if any(table.fixes.any() for table in earlier) and last.fixes.sum() >= LEAST_FIXES:
-            graph, _ = fit_correction([earlier], blend, Work(processes=1))
+            graph, _ = fit_correction([earlier], blend, Workers(processes=1))
             yield last, {"blend": log_rates(blend, last), "corrected": log_rates(graph, last)}
 
 
 def main() -> None:
     pinned, recipe = Pinned(__doc__), Recipe()
-    with Work() as work:
-        mined = mine_all(pinned.without([]), load_model().graphs[FIX], recipe.dates, False, work)
+    with Workers() as workers:
+        mined = mine_all(pinned.without([]), load_model().graphs[FIX], recipe.dates, False, workers)
     tables, scored = [table for each in mined.values() for table in each.tables], []
     corrections: list[tuple[Table, dict[str, Floats]]] = []
     seconds = dict.fromkeys(FITS, 0.0)

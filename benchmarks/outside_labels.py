@@ -8,15 +8,15 @@ from check_set import judged
 from msgspec import structs
 from pinned import WITH_OUTSIDE_LABELS, Pinned, print_row, records
 
-from bugcast.cache import Cache
-from bugcast.curves import effort_curve
 from bugcast.java.grammar import Syntax
 from bugcast.java.source import Source
 from bugcast.model.file import load_model
 from bugcast.model.manifest import FIX, RISK
 from bugcast.scoring.features import Facts
 from bugcast.scoring.scorer import calibrated
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.curves import effort_curve
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import Project
 from bugcast_training.effort import BUDGETS
 from bugcast_training.examples import Examples
@@ -36,12 +36,12 @@ YEARS = {
 CONTROL_FLOW = frozenset(("if", "else", "switch", "case", "for", "while", "do", "break", "continue", "return"))
 
 
-def model_without(pinned: Pinned, names: list[str], work: Work) -> Path:
+def model_without(pinned: Pinned, names: list[str], workers: Workers) -> Path:
     """The shipped recipe. Only the graphs that decide a ranking's order are made again."""
     path, shipped = pinned.paths.scratch / f"without-{Path(names[0]).name}.bugcast", load_model()
     if not path.exists():
-        finder = pinned.finder_without(names, work)
-        mined = mine_all(pinned.without(names), finder, Recipe().dates, False, work)
+        finder = pinned.finder_without(names, workers)
+        mined = mine_all(pinned.without(names), finder, Recipe().dates, False, workers)
         examples = Examples.of([table for each in mined.values() for table in each.tables])
         parts = ((NETWORK_SHARE, "cnn-mlp"), (1 - NETWORK_SHARE, "trees"))
         risk = weighted_sum([(share, pinned.fit(learner, examples, FEATURES[RISK])) for share, learner in parts])
@@ -71,13 +71,17 @@ def glance(syntax: Syntax, lines: int) -> np.ndarray:
     return np.asarray(tokens * calls + 1e6 * control)
 
 
-def by_lines(project: Project, release: str, listed: Path, model_path: Path, work: Work) -> dict[str, list[float]]:
+def by_lines(
+    project: Project, release: str, listed: Path, model_path: Path, workers: Workers
+) -> dict[str, list[float]]:
     """The share of the defective code lines of production files, in the first lines of the whole release."""
     model, repository = load_model(model_path), project.repository
     if not (commit := repository.commit(release)):
         raise SystemExit(f"{project.name} lacks the tag {release}")
-    with Cache.of(repository) as cache:
-        snapshot = latest(Project(project.name, repository, commit, project.settings), model.graphs[FIX], cache, work)
+    with Cache(repository.cache_folder) as cache:
+        snapshot = latest(
+            Project(project.name, repository, commit, project.settings), model.graphs[FIX], cache, workers
+        )
         _, scores = calibrated(Facts.of(snapshot.files, snapshot.changes), model, project.settings.bands)
     defective, texts = (
         {(row["File"], int(row["Line_number"]) - 1) for row in records(listed)},
@@ -94,7 +98,7 @@ def by_lines(project: Project, release: str, listed: Path, model_path: Path, wor
                 [(file.path, line) in defective for line in code.tolist()],
                 scores.rate[rows],
                 by_glance,
-                scores.rows.loc[rows] * scores.rows.is_unit[rows],
+                scores.rows.loc[rows] * scores.rows.is_method[rows],
                 size,
             ]
         )
@@ -114,8 +118,8 @@ def by_lines(project: Project, release: str, listed: Path, model_path: Path, wor
 
 def main() -> None:
     pinned = Pinned(__doc__)
-    with Work() as work:
-        models = {name: model_without(pinned, group, work) for group in GROUPS for name in group}
+    with Workers() as workers:
+        models = {name: model_without(pinned, group, workers) for group in GROUPS for name in group}
         shares = {name: by_tracker(pinned, pinned.projects[name], model) for name, model in models.items()}
         print_row("ApacheJIT's fixes, in 5% and 20%", *models, "mean")
         for rule in next(iter(shares.values())):
@@ -125,7 +129,7 @@ def main() -> None:
             pinned.projects["apache/activemq"],
             sorted((pinned.paths.data / "linedp").glob("activemq-*.csv")),
         )
-        releases = [by_lines(project, listed.stem, listed, models[project.name], work) for listed in lists]
+        releases = [by_lines(project, listed.stem, listed, models[project.name], workers) for listed in lists]
     print_row("LineDP's lines, in 5% and 20%", *(listed.stem for listed in lists), "mean")
     for rule in releases[0]:
         pairs = [found[rule] for found in releases]

@@ -9,7 +9,7 @@ from msgspec import msgpack
 
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
-from bugcast.work import Work
+from bugcast.support.workers import Workers
 from bugcast_training import fix_finder
 from bugcast_training.corpus import Project, corpus_projects
 from bugcast_training.examples import Examples
@@ -35,11 +35,13 @@ class Pinned:
     def without(self, names: Iterable[str]) -> list[Project]:
         return [project for name, project in self.projects.items() if project.risk and name not in set(names)]
 
-    def finder_without(self, names: Sequence[str], work: Work) -> Graph:
+    def finder_without(self, names: Sequence[str], workers: Workers) -> Graph:
         listed = [project for project in self.projects.values() if project.fix_list and project.name not in names]
         return self._kept(
             "finder " + " ".join(Path(name).name for name in names),
-            lambda: fix_finder.fit_fix_finder([fix_finder.labelled(project, self.lists, work) for project in listed]),
+            lambda: fix_finder.fit_fix_finder(
+                [fix_finder.labelled(project, self.lists, workers) for project in listed]
+            ),
         )
 
     def fit(self, learner: str, examples: Examples, names: Sequence[str]) -> Graph:

@@ -9,8 +9,8 @@ from importlib import import_module
 
 import click
 
-from bugcast.errors import InputError
-from bugcast.wording import printable
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import printable
 
 _COMMANDS = {
     "rank": ("bugcast.commands.rank", "Rank files or methods by expected bug fixes per line."),
@@ -45,7 +45,7 @@ class _Lazy(click.Group):
 @click.version_option(package_name="bugcast")
 def _bugcast() -> None:
     """Tell where the next bugs in a Java repository will be, and why."""
-    from bugcast.work import collect_rarely
+    from bugcast.support.workers import collect_rarely
 
     collect_rarely()
 
@@ -64,7 +64,7 @@ def run(arguments: list[str]) -> int:
         return _BAD_INPUT
     except click.ClickException as error:
         return _refuse(" ".join(error.format_message().split()))
-    except InputError as error:
+    except BugcastError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return _INTERRUPTED

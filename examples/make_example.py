@@ -8,7 +8,7 @@ import tomllib
 from datetime import date
 from pathlib import Path
 
-from bugcast.history.git import environment
+from bugcast.git.repository import environment
 
 HERE = Path(__file__).parent
 MARK = Path(".git", "made-up-example")

@@ -7,12 +7,12 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from bugcast.cache import Cache
+from bugcast.git.repository import Repository
 from bugcast.history.commits import commit_number
-from bugcast.history.git import Repository
 from bugcast.history.index import History
 from bugcast.history.log import Log
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.workers import Workers
 
 MAIN = "src/main/java/shop/"
 CART = MAIN + "Cart.java"
@@ -98,7 +98,7 @@ class Repo:
 
     def history(self, cached=False, ignore=""):
         repository = Repository.find(self.path)
-        self.log = Log(repository, Cache.of(repository if cached else None), Work(processes=1))
+        self.log = Log(repository, Cache(repository.cache_folder if cached else None), Workers(processes=1))
         return History(self.log, repository.ancestry(repository.commit()), ignore.encode().split())
 
     def newly_read(self):
@@ -117,8 +117,8 @@ class Repo:
         """The subjects of the commits that touched a method."""
         from bugcast.java.outline import outline
 
-        (unit,) = (u for u in outline((self.path / path).read_bytes(), "utf-8").units if u.simple_name == name)
-        return self.subjects(path, unit.start_line, unit.end_line, **options)
+        (method,) = (u for u in outline((self.path / path).read_bytes(), "utf-8").methods if u.simple_name == name)
+        return self.subjects(path, method.start_line, method.end_line, **options)
 
 
 def shop(path):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bugcast import anchor
+from bugcast.project import anchor
 from repos import CART, MAIN, Repo, cart, java, method, worse_cart
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bugcast_training.effort import Shares, Trial
-from bugcast_training.labels import Landings
+from bugcast_training.labels import LaterFixes
 from repos import CART, MAIN, Repo, cart, java, method, planted
 
 RULES = {"smallest first", "largest first", "longest method first", "churn", "hotspot", "bugspots"}
@@ -60,8 +60,8 @@ def test_a_shallow_clone_and_a_repository_without_java_are_refused(shop, repo, b
 
 
 def test_shares_and_intervals_of_a_known_case():
-    landings = Landings(np.array([7, 7, 8]), np.array([0, 2, 1]), np.array([0.5, 0.5, 1.0]))
-    trial = Trial(np.array([5.0, 30, 65]), landings, {"a": np.array([3, 2, 1]), "b": np.array([1, 1, 1])})
+    later_fixes = LaterFixes(np.array([7, 7, 8]), np.array([0, 2, 1]), np.array([0.5, 0.5, 1.0]))
+    trial = Trial(np.array([5.0, 30, 65]), later_fixes, {"a": np.array([3, 2, 1]), "b": np.array([1, 1, 1])})
     shares = Shares.of_fixes([trial])
     np.testing.assert_allclose([shares.found["a"], shares.found["b"]], [[0.25, 0.5], [0.05, 0.2]])
     np.testing.assert_allclose(shares.interval("a"), [[0, 0.5], [0.5, 0.5]])

@@ -1,19 +1,21 @@
 import pytest
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.history.fixes import fix_rule
 from bugcast.history.tracker import read_bug_keys
 from bugcast.model.file import load_model
-from bugcast.settings import load_settings
+from bugcast.project.settings import load_settings
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
 from repos import CART, cart, java, method
 
 
 def fixes(repo):
     commits = repo.history().commits
     rule = fix_rule(load_settings(repo.path).fixes, repo.path, load_model().graphs["fix"])
-    changes = Changes.of(commits, rule.chances(commits, Cache(None)), rule.threshold, {c.author: "" for c in commits})
+    changes = CommitTable.of(
+        commits, rule.chances(commits, Cache(None)), rule.threshold, {c.author: "" for c in commits}
+    )
     return [commit.message for commit, is_fix in zip(commits, changes.is_fix, strict=True) if is_fix]
 
 
@@ -146,5 +148,5 @@ def test_tracker_exports_as_people_save_them(tmp_path, export):
 )
 def test_a_bad_export_names_the_cause(tmp_path, export, cause):
     (tmp_path / "bugs.csv").write_bytes(export)
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(BugcastError, match=cause):
         read_bug_keys(tmp_path / "bugs.csv")

@@ -150,7 +150,7 @@ def test_the_index_is_never_written(shop, rank):
 
 
 def test_a_revision_is_never_taken_for_an_option(shop):
-    from bugcast.history.git import Repository
+    from bugcast.git.repository import Repository
 
     assert Repository.find(shop.path).commit("--all") is None
 

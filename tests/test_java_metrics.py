@@ -10,7 +10,7 @@ from bugcast.java.tokens import categorised_tokens
 
 
 def measure(body):
-    return outline(f"class A {{ void f(int a) {{ {body} }} }}".encode(), "utf-8").units[0].metrics
+    return outline(f"class A {{ void f(int a) {{ {body} }} }}".encode(), "utf-8").methods[0].metrics
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_size_calls_and_comments():
             return h("// not a comment");
         }
     }"""
-    found = outline(source, "utf-8").units[0].metrics
+    found = outline(source, "utf-8").methods[0].metrics
     assert (found.loc, found.lines, found.statements, found.parameters) == (4, 6, 3, 2)
     assert (found.calls, found.distinct_calls, found.comment_lines, found.doc_lines) == (3, 2, 2, 2)
 

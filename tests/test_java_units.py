@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bugcast.errors import InputError
 from bugcast.java.class_facts import class_facts
 from bugcast.java.class_metrics import class_metrics
 from bugcast.java.outline import outline
+from bugcast.support.errors import BugcastError
 from repos import cart
 
 
@@ -14,7 +14,7 @@ def parse(source, encoding="utf-8-sig"):
 
 
 def names(source, encoding="utf-8-sig"):
-    return [unit.name for unit in parse(source, encoding).units]
+    return [method.name for method in parse(source, encoding).methods]
 
 
 EVERY_KIND = """package p;
@@ -52,8 +52,8 @@ def test_every_kind_of_unit_is_found_and_named():
 
 
 def test_a_unit_runs_from_its_annotations_to_its_closing_brace():
-    (unit,) = parse("class A {\n  /** Doc. */\n  @Override\n  void f() {\n\n    g();\n  }\n}\n").units
-    assert (unit.start_line, unit.end_line, unit.metrics.loc) == (3, 7, 4)
+    (method,) = parse("class A {\n  /** Doc. */\n  @Override\n  void f() {\n\n    g();\n  }\n}\n").methods
+    assert (method.start_line, method.end_line, method.metrics.loc) == (3, 7, 4)
 
 
 def test_a_compact_source_file_has_methods_without_a_class():
@@ -76,7 +76,7 @@ def test_contextual_keywords_and_text_blocks_fool_nothing():
 )
 def test_syntax_newer_than_the_grammar_loses_no_method_and_is_flagged(member, name):
     found = parse(f"class A {{ void before() {{ }}\n{member}\nvoid after() {{ }} }}")
-    assert [unit.name for unit in found.units] == ["A.before()", name, "A.after()"]
+    assert [method.name for method in found.methods] == ["A.before()", name, "A.after()"]
     assert found.partial
 
 
@@ -86,14 +86,14 @@ def test_a_module_import_loses_no_method():
 
 def test_a_tree_32000_deep_is_walked():
     source = "class A { String f() { return " + " + ".join(['"a"'] * 32_000) + "; } }"
-    assert parse(source).units[0].metrics.strings == 32_000
+    assert parse(source).methods[0].metrics.strings == 32_000
     assert [metrics.wmc for _, metrics in class_metrics({"A": class_facts(source.encode(), "utf-8")})] == [2]
 
 
 @pytest.mark.parametrize(("source", "loc"), [("", 0), ("// nothing\n", 0), ("import a.B;\nclass A { int n; }", 1)])
 def test_files_without_methods(source, loc):
     found = parse(source)
-    assert (found.units, found.loc, found.partial) == ([], loc, False)
+    assert (found.methods, found.loc, found.partial) == ([], loc, False)
 
 
 ACCENTED = 'class A {\n    // größe\n    String f() { return "é"; }\n\n    void g() { }\n}\n'
@@ -111,18 +111,18 @@ def test_files_as_people_save_them_read_like_clean_ones(data):
 @pytest.mark.parametrize(("encoding", "word"), [("utf-16", "x"), ("shift_jis", "表"), ("gbk", "乗")])
 def test_other_encodings_name_the_setting_and_work_with_it(encoding, word):
     source = f'class A {{\n String f() {{ return "{word}"; }}\n void g() {{ }}\n}}\n'
-    with pytest.raises(InputError, match="`encoding`"):
+    with pytest.raises(BugcastError, match="`encoding`"):
         parse(source.encode(encoding))
     assert parse(source.encode(encoding), encoding) == parse(source)
 
 
 def test_cr_only_is_named():
-    with pytest.raises(InputError, match="CR alone"):
+    with pytest.raises(BugcastError, match="CR alone"):
         parse(ACCENTED.replace("\n", "\r"))
 
 
 def test_a_huge_file_is_refused_unparsed():
-    with pytest.raises(InputError, match="larger than"):
+    with pytest.raises(BugcastError, match="larger than"):
         parse(b" " * 5_000_000)
 
 
@@ -138,7 +138,7 @@ def test_a_huge_file_is_refused_unparsed():
 )
 def test_half_typed_code_keeps_every_method(damage):
     found = parse(cart().replace("        return addResult;\n", damage + "        return addResult;\n"))
-    assert [unit.simple_name for unit in found.units] == ["add", "total", "clear"]
+    assert [method.simple_name for method in found.methods] == ["add", "total", "clear"]
     assert found.partial
 
 
@@ -147,7 +147,7 @@ def test_half_typed_code_keeps_every_method(damage):
 def test_any_damage_is_survived(at, length, inserted):
     source = EVERY_KIND[:at] + inserted + EVERY_KIND[at + length :]
     found = parse(source)
-    assert all(1 <= unit.start_line <= unit.end_line <= found.lines + 1 for unit in found.units)
+    assert all(1 <= method.start_line <= method.end_line <= found.lines + 1 for method in found.methods)
     assert all(metrics.dit >= 1 for _, metrics in class_metrics({"A": class_facts(source.encode(), "utf-8")}))
 
 
@@ -164,7 +164,7 @@ def test_any_damage_is_survived(at, length, inserted):
     ],
 )
 def test_a_comment_silences_one_method(members, silenced):
-    assert [unit.simple_name for unit in parse(f"class A {{\n{members}\n}}").units if unit.silenced] == silenced
+    assert [method.simple_name for method in parse(f"class A {{\n{members}\n}}").methods if method.silenced] == silenced
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bugcast.limits import MAX_CLASS_DEPTH, MAX_FILE_BYTES
+from bugcast.support.limits import MAX_CLASS_DEPTH, MAX_FILE_BYTES
 from repos import CART, MAIN, cart, java, method
 
 

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bugcast.errors import InputError
 from bugcast.history.commits import commit_number
 from bugcast.history.lines import writer
 from bugcast.java.class_facts import class_facts
@@ -19,11 +18,12 @@ from bugcast.java.class_metrics import class_metrics
 from bugcast.java.grammar import COMMENTS, Syntax
 from bugcast.java.outline import outline
 from bugcast.model.file import load_model
+from bugcast.project.settings import Bands
 from bugcast.scoring.features import Facts
 from bugcast.scoring.items import explained, method_items
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import calibrated
-from bugcast.settings import Bands
+from bugcast.support.errors import BugcastError
 
 MODERN = b'''package p;
 import java.util.*;
@@ -58,9 +58,9 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=2
 
 
 def survives(data):
-    with suppress(InputError):
+    with suppress(BugcastError):
         found = outline(data, "utf-8-sig", with_tokens=True)
-        assert all(1 <= unit.start_line <= unit.end_line <= found.lines + 1 for unit in found.units)
+        assert all(1 <= method.start_line <= method.end_line <= found.lines + 1 for method in found.methods)
         scorer, scores = calibrated(Facts.of([JavaFile("A.java", found)], None), MODEL, Bands())
         assert all(item.risk > 0 for item in explained(scorer, scores, method_items(scorer, scores, 0), "method"))
         list(class_metrics({"A.java": class_facts(data, "utf-8-sig")}))
@@ -92,8 +92,10 @@ def test_any_mutation_is_survived(data, mutations):
 def test_layout_and_comments_leave_structure_alone(data, seed):
     def structure(text):
         layout = dict.fromkeys(("loc", "lines", "comment_lines", "doc_lines"), 0)
-        units = [(u.name, u.metrics._replace(**layout), u.traits, u.tokens) for u in outline(text, "utf-8", True).units]
-        return units, [
+        methods = [
+            (u.name, u.metrics._replace(**layout), u.traits, u.tokens) for u in outline(text, "utf-8", True).methods
+        ]
+        return methods, [
             metrics._replace(loc=0, amc=0) for _, metrics in class_metrics({"A": class_facts(text, "utf-8")})
         ]
 
@@ -154,7 +156,7 @@ class Wanderer:
 
 @pytest.mark.parametrize("seed", range(6))
 def test_an_updated_cache_equals_a_fresh_one(repo, rank, check, seed, monkeypatch, tmp_path):
-    monkeypatch.setattr("bugcast.anchor.LEAST_FILES", 1 if seed % 2 else 400)
+    monkeypatch.setattr("bugcast.project.anchor.LEAST_FILES", 1 if seed % 2 else 400)
     wanderer, cache = Wanderer(repo, seed), repo.path / ".git/bugcast"
 
     def assert_same():

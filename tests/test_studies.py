@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_training.studies import runner
 from bugcast_training.studies.measures import measures, resampling
 from bugcast_training.studies.protocols import model_inputs, safest_protocol, splits
@@ -86,7 +86,7 @@ def test_tables_as_people_save_them(tmp_path, text):
     ],
 )
 def test_a_bad_table_names_the_cause(tmp_path, text, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(BugcastError, match=cause):
         table_from(tmp_path, text)
 
 

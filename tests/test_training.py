@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bugcast.cache import Cache
-from bugcast.curves import effort_curve
+from bugcast.model.feature_names import ALL
 from bugcast.model.file import load_model
-from bugcast.scoring.feature_names import ALL
 from bugcast.scoring.features import Context, Facts, features, matrix
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.curves import effort_curve
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import local_project
 from bugcast_training.mining import mine
 from bugcast_training.replay import latest
@@ -19,8 +19,8 @@ FINDER = load_model().graphs["fix"]
 
 def features_at(repo, commit):
     project = replace(local_project(repo.path), commit=commit.encode())
-    with Cache.of(project.repository) as cache:
-        snapshot = latest(project, FINDER, cache, Work())
+    with Cache(project.repository.cache_folder) as cache:
+        snapshot = latest(project, FINDER, cache, Workers())
         facts = Facts.of(snapshot.files, snapshot.changes)
     return matrix(features(facts, Context.of(facts)), ALL)
 

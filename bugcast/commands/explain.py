@@ -5,10 +5,10 @@ import click
 
 from bugcast.commands.options import model_option
 from bugcast.commands.session import session
-from bugcast.errors import InputError
-from bugcast.forecast import Forecast
+from bugcast.project.forecast import Forecast
 from bugcast.reports.explanation import print_explanation
 from bugcast.reports.gaps import Gaps
+from bugcast.support.errors import BugcastError
 
 
 @click.command()
@@ -19,16 +19,16 @@ def command(target: str, model: Path | None) -> None:
     with_line = re.fullmatch(r"(.+?):(\d{1,9})(?:[:-]\d+)?", target, re.DOTALL)
     file, line = (Path(with_line[1]), int(with_line[2])) if with_line else (Path(target), None)
     if file.is_dir():
-        raise InputError(f"{file} is a folder: give a file, or use `bugcast rank`")
-    with session([file]) as (workspace, cache, work):
-        forecast = Forecast(workspace, model, cache, work)
+        raise BugcastError(f"{file} is a folder: give a file, or use `bugcast rank`")
+    with session([file]) as (workspace, cache, workers):
+        forecast = Forecast(workspace, model, cache, workers)
         gaps, (path,) = Gaps.of(workspace, forecast.sources, forecast.no_history), workspace.scopes
         if path not in forecast.files:
-            raise InputError(f"{file} is not scored: {gaps.skipped[path]}")
+            raise BugcastError(f"{file} is not scored: {gaps.skipped[path]}")
         by = "file" if line is None else "method"
         items = forecast.items_in(forecast.files[path], by)
         if not (
             item := next((item for item in items if line is None or item.start_line <= line <= item.end_line), None)
         ):
-            raise InputError(f"{file}: line {line} is in no method; leave the line out to see the file's methods")
+            raise BugcastError(f"{file}: line {line} is in no method; leave the line out to see the file's methods")
         print_explanation(forecast, item, by, gaps)

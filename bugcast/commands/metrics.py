@@ -10,7 +10,7 @@ from bugcast.java.class_facts import FileFacts, class_facts
 from bugcast.java.class_metrics import ClassMetrics, class_metrics
 from bugcast.java.method_metrics import MethodMetrics
 from bugcast.java.outline import Outline
-from bugcast.parsing import Analysis, outlines
+from bugcast.project.parsing import Analysis, outlines
 from bugcast.reports.data import write_csv, write_json
 from bugcast.reports.gaps import Gaps
 
@@ -24,14 +24,14 @@ _PLACE = ("path", "name", "start_line", "end_line")
 @click.option("--tokens", is_flag=True, help="Add the token sequence of each.")
 def command(paths: tuple[Path, ...], by: str, style: str, tokens: bool) -> None:
     """Export the metrics of each class or method. With no PATH, of the whole repository."""
-    with session(paths) as (workspace, cache, work):
+    with session(paths) as (workspace, cache, workers):
         if by == "class":
             # Coupling and inheritance reach beyond the paths asked for.
-            files = workspace.sources(Analysis("classes", class_facts, FileFacts), cache, work, {}, everywhere=True)
+            files = workspace.sources(Analysis("classes", class_facts, FileFacts), cache, workers, {}, everywhere=True)
             gaps, rows = Gaps.of(workspace, files), _classes(files.parsed)
         else:
-            units = workspace.sources(outlines(tokens), cache, work, {})
-            gaps, rows = Gaps.of(workspace, units), _methods(units.parsed)
+            methods = workspace.sources(outlines(tokens), cache, workers, {})
+            gaps, rows = Gaps.of(workspace, methods), _methods(methods.parsed)
     columns = [*_PLACE, *(ClassMetrics if by == "class" else MethodMetrics)._fields, *(["tokens"] if tokens else [])]
     items = (row[: len(columns)] for row in rows if workspace.in_scope(row[0]))
     if style == "json":
@@ -55,5 +55,5 @@ def _classes(files: dict[str, FileFacts]) -> Iterator[tuple[Any, ...]]:
 
 def _methods(files: dict[str, Outline]) -> Iterator[tuple[Any, ...]]:
     for path, outline in files.items():
-        for unit in outline.units:
-            yield path, unit.name, unit.start_line, unit.end_line, *unit.metrics, unit.tokens
+        for method in outline.methods:
+            yield path, method.name, method.start_line, method.end_line, *method.metrics, method.tokens

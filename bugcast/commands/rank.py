@@ -4,7 +4,7 @@ import click
 
 from bugcast.commands.options import PATH, model_option
 from bugcast.commands.session import session
-from bugcast.forecast import Forecast
+from bugcast.project.forecast import Forecast
 from bugcast.reports.data import write_csv, write_json
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.ranking_page import write_ranking_page
@@ -23,8 +23,8 @@ _ROWS_OF_TEXT = 10
 @model_option
 def command(paths: tuple[Path, ...], by: str, top: int | None, style: str, model: Path | None) -> None:
     """Rank files or methods by expected bug fixes per line. With no PATH, the whole repository."""
-    with session(paths) as (workspace, cache, work):
-        forecast = Forecast(workspace, model, cache, work)
+    with session(paths) as (workspace, cache, workers):
+        forecast = Forecast(workspace, model, cache, workers)
     gaps = Gaps.of(workspace, forecast.sources, forecast.no_history)
     if style == "html":
         write_ranking_page(forecast, by, top, gaps)

@@ -3,15 +3,15 @@ from pathlib import Path
 
 import click
 
-from bugcast.cache import Cache
 from bugcast.commands.options import PATH, model_option
 from bugcast.commands.session import session
-from bugcast.forecast import Forecast
 from bugcast.model.file import SHIPPED
+from bugcast.project.forecast import Forecast
+from bugcast.project.settings import FILE_NAME
 from bugcast.reports.gaps import Gaps
 from bugcast.scoring.history_features import YEAR
-from bugcast.settings import FILE_NAME
-from bugcast.wording import count, printable
+from bugcast.support.cache import Cache
+from bugcast.support.text import count, printable
 
 
 @click.command()
@@ -19,8 +19,8 @@ from bugcast.wording import count, printable
 @model_option
 def command(path: Path | None, model: Path | None) -> None:
     """Show what bugcast sees here: settings, model, files, history, fixes and cache."""
-    with session([path] if path else []) as (workspace, cache, work):
-        forecast = Forecast(workspace, model, cache, work)
+    with session([path] if path else []) as (workspace, cache, workers):
+        forecast = Forecast(workspace, model, cache, workers)
     gaps = Gaps.of(workspace, forecast.sources, forecast.no_history)
     for label, text in _lines(forecast, gaps, cache):
         click.echo(f"{label:<10}{printable(text)}")

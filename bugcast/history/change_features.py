@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bugcast.history.changes import DAY, Changes
+from bugcast.history.commit_table import DAY, CommitTable
 from bugcast.history.commits import Edit
 from bugcast.history.fix_features import is_production
 from bugcast.history.versions import Version
@@ -27,7 +27,7 @@ def changes_code(edits: Iterable[Edit]) -> bool:
     return any(edit.hunks for edit in edits)
 
 
-def change_features(edits: Sequence[tuple[Edit, Version | None]], changes: Changes, last: int) -> list[float]:
+def change_features(edits: Sequence[tuple[Edit, Version | None]], changes: CommitTable, last: int) -> list[float]:
     """Each edit comes with the version that it began from. Nothing is read of the rows after `last`."""
     now, lately = int(changes.time[last]), np.arange(max(last + 1 - _LATELY, 0), last + 1)
     lately = lately[changes.time[lately] <= now]  # an earlier row may be a later commit of another branch
@@ -74,7 +74,7 @@ def change_features(edits: Sequence[tuple[Edit, Version | None]], changes: Chang
     ]
 
 
-def _past(version: Version | None, changes: Changes, now: int) -> tuple[float, ...]:
+def _past(version: Version | None, changes: CommitTable, now: int) -> tuple[float, ...]:
     """Size, changes, churn, fixing, authors, and days since the last change."""
     if not version or not (rows := list(version.recent)):
         return (0.0,) * 6

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bugcast.history.commits import Edit
-from bugcast.layout import not_production
+from bugcast.java.layout import not_production
 
 VERSION = 1  # of the meaning of the words and of SHAPE
 SHAPE = (

@@ -9,13 +9,14 @@ from typing import Protocol
 
 import numpy as np
 
-from bugcast.cache import Cache
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, SHAPE, is_production, shape, words
 from bugcast.history.tracker import mentioned_keys, read_bug_keys
-from bugcast.model.graph import Floats, Graph, chance_of
-from bugcast.settings import Fixes
-from bugcast.words import Words
+from bugcast.model.graph import Graph, chance_of
+from bugcast.model.words import Words
+from bugcast.project.settings import Fixes
+from bugcast.support.arrays import Floats
+from bugcast.support.cache import Cache
 
 _MERGE_TITLES = re.compile(
     r"Merge(?:d in \S+ \(| )pull request #\d+.*\n+(?P<forge>[\s\S]+)|Merged PR \d+: (?P<azure>[\s\S]+)"

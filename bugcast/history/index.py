@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from bugcast.errors import InputError
 from bugcast.history import lines
 from bugcast.history.commits import Commit, Hunk, commit_number
 from bugcast.history.lines import Line
@@ -12,13 +11,14 @@ from bugcast.history.log import Log
 from bugcast.history.past import Past
 from bugcast.history.patches import TOO_LARGE
 from bugcast.history.versions import Start, Version, file_versions, needed_for
+from bugcast.support.errors import BugcastError
 
 
 class TooShortError(Exception):
     """A history that began at a `Start` was asked for a past that is no longer in the cache."""
 
 
-class TooLargeError(InputError):
+class TooLargeError(BugcastError):
     pass
 
 
@@ -66,7 +66,7 @@ class History:
         hunks, mark = list[list[Hunk]](), 0
         for done, version in enumerate(todo):
             if not done % 2000:
-                self._log.work.progress("Tracing lines", done, len(todo))
+                self._log.workers.progress("Tracing lines", done, len(todo))
             if version.commit is not commit:
                 commit, hunks = version.commit, next(in_turn)
                 mark = 0 if commit.name in self._ignored else commit_number(commit.name) << 1
@@ -84,7 +84,7 @@ class History:
                 uses_left[source] -= 1
                 if not uses_left[source]:
                     del state[source]
-        self._log.work.progress("Tracing lines", len(todo), len(todo))
+        self._log.workers.progress("Tracing lines", len(todo), len(todo))
 
     def inducers(self, edits: Collection[Version]) -> dict[bytes, Counter[bytes]]:
         """SZZ: for each commit among `edits`, the commits that wrote the code lines it changed, and how many."""

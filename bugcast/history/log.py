@@ -5,11 +5,11 @@ from functools import partial
 
 from msgspec import msgpack
 
-from bugcast.cache import Cache
+from bugcast.git.repository import Repository
 from bugcast.history.commits import Commit, Hunk
-from bugcast.history.git import Repository
 from bugcast.history.patches import read_commits
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.workers import Workers
 
 _COMMIT = msgpack.Decoder(Commit)
 _HUNKS = msgpack.Decoder(list[list[Hunk]])
@@ -18,8 +18,8 @@ _HELD = 1000
 
 
 class Log:
-    def __init__(self, repository: Repository, cache: Cache, work: Work) -> None:
-        self.repository, self.cache, self.work = repository, cache, work
+    def __init__(self, repository: Repository, cache: Cache, workers: Workers) -> None:
+        self.repository, self.cache, self.workers = repository, cache, workers
         self.newly_read = 0
 
     def commits(self, ancestry: Sequence[list[bytes]]) -> list[Commit]:
@@ -39,7 +39,7 @@ class Log:
 
     def _read(self, ancestry: list[list[bytes]]) -> Iterator[tuple[bytes, bytes, bytes]]:
         """Each batch is stored as it comes, so an interrupted run loses little."""
-        for batch in self.work.batches("Reading history", partial(read_commits, self.repository), ancestry, _BATCH):
+        for batch in self.workers.batches("Reading history", partial(read_commits, self.repository), ancestry, _BATCH):
             self.cache.put("hunks", {name: hunks for name, _, hunks in batch})
             self.cache.put("commit", {name: commit for name, commit, _ in batch})
             self.newly_read += len(batch)

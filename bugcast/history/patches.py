@@ -8,12 +8,12 @@ from typing import IO, NamedTuple
 
 from msgspec import msgpack
 
-from bugcast.errors import InputError
+from bugcast.git.repository import Repository
 from bugcast.history.commits import Commit, Edit, Hunk
-from bugcast.history.git import Repository
 from bugcast.history.moves import Rewrite, find_moves
 from bugcast.history.rewrites import count_lines, rewrites_in, rewritten_whole
-from bugcast.limits import MAX_BYTES_FOR_MOVES, MAX_COMMIT_BYTES, MAX_FILE_BYTES
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_BYTES_FOR_MOVES, MAX_COMMIT_BYTES, MAX_FILE_BYTES
 
 TOO_LARGE = f"changes more than {MAX_COMMIT_BYTES >> 20} MiB of Java"
 
@@ -66,7 +66,7 @@ def read_diff(repository: Repository, *command: str) -> Diff:
     """`command` is `diff-tree` or `diff-index`, with what it is to compare."""
     with repository.stream(*_CONFIG, *command, *_OPTIONS, *_JAVA) as output:
         if len(printed := output.read(MAX_COMMIT_BYTES + 1)) > MAX_COMMIT_BYTES:
-            raise InputError(f"this {TOO_LARGE}")
+            raise BugcastError(f"this {TOO_LARGE}")
     return _diff(repository, command, printed, with_moves=True)
 
 

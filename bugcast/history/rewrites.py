@@ -5,7 +5,7 @@ from zlib import crc32
 
 from bugcast.history.commits import Edit, Hunk, code_only, line_keys, squeezed
 from bugcast.history.moves import Rewrite
-from bugcast.limits import MAX_FILE_BYTES
+from bugcast.support.limits import MAX_FILE_BYTES
 
 _HUNK = re.compile(rb"\n@@-(\d+)(?:,(\d+))?\+\d+(?:,(\d+))?@@[^\n]*")
 _GUARDS = (b"if(", b"null", b"throw", b"catch(", b"synchronized")

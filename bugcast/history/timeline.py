@@ -10,14 +10,14 @@ from itertools import groupby, islice, takewhile
 import numpy as np
 
 from bugcast.history.change_features import NAMES, change_features, changes_code
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.history.fixes import FixRule
 from bugcast.history.index import History, TooShortError
 from bugcast.history.log import Log
 from bugcast.history.past import Past
 from bugcast.history.versions import Start, Version
-from bugcast.model.graph import Floats
-from bugcast.packing import pack, unpack
+from bugcast.support.arrays import Floats
+from bugcast.support.packing import pack, unpack
 
 RECENT_CHANGES = 200
 
@@ -30,14 +30,14 @@ _LISTED = re.compile(rb"^\W*?([0-9a-f]{40,64})\b", re.MULTILINE)
 class _Checkpoint:
     start: Start
     ignored: list[bytes]
-    changes: Changes
+    changes: CommitTable
     recent: Floats
 
 
 class Timeline:
     history: History
     _saved: bool
-    _before: Changes | None
+    _before: CommitTable | None
 
     def __init__(self, log: Log, commit: bytes, tree: Mapping[str, bytes], rule: FixRule) -> None:
         self._log, self._commit, self._rule = log, commit, rule
@@ -47,13 +47,13 @@ class Timeline:
             self._read_whole()
 
     @cached_property
-    def changes(self) -> Changes:
+    def changes(self) -> CommitTable:
         commits, ignored = self.history.commits, set(self._ignored)
         if self._before and not commits:
             return self._before
         authors = self._log.repository.real_authors({commit.author for commit in commits}, self._mailmap)
         chances = self._rule.chances(commits, self._log.cache) * [commit.name not in ignored for commit in commits]
-        later = Changes.of(commits, chances, self._rule.threshold, authors)
+        later = CommitTable.of(commits, chances, self._rule.threshold, authors)
         return self._before.followed_by(later) if self._before else later
 
     def whole_history(self) -> History:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from bugcast.errors import InputError
-from bugcast.tabular import read_sheet
+from bugcast.support.errors import BugcastError
+from bugcast.support.tabular import read_sheet
 
 _KEY_COLUMNS = ("issuekey", "key", "bugid", "iid", "number", "issue", "issueid", "id")
 _TYPE_COLUMNS = ("issuetype", "type", "workitemtype", "worktype", "tracker")
@@ -24,7 +24,7 @@ def read_bug_keys(path: Path) -> frozenset[str]:
     if key_column is None and not (
         rows and all(sum(map(bool, cells)) == 1 and _KEY.fullmatch("".join(cells).upper()) for _, cells in rows)
     ):
-        raise InputError(
+        raise BugcastError(
             f"{path}: found no column named 'Issue key', 'Key', 'Number' or 'ID', and no plain list of keys"
         )
     keys = set()
@@ -34,8 +34,8 @@ def read_bug_keys(path: Path) -> frozenset[str]:
         if not key or (type_column is not None and not _BUG_TYPE.search(cells.get(type_column, ""))):
             continue
         if not (found := _KEY.fullmatch(key.upper())):
-            raise InputError(f"{path}: line {line}: {key[:40]!r} is not a key such as PROJ-12 or 12")
+            raise BugcastError(f"{path}: line {line}: {key[:40]!r} is not a key such as PROJ-12 or 12")
         keys.add(found[1] or str(int(found[2])))
     if not keys:
-        raise InputError(f"{path}: no row " + ("has a key" if type_column is None else "has the type Bug or Defect"))
+        raise BugcastError(f"{path}: no row " + ("has a key" if type_column is None else "has the type Bug or Defect"))
     return frozenset(keys)

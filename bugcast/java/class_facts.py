@@ -4,11 +4,11 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from bugcast.java.complexity import DECISIONS
+from bugcast.java.declarations import CONSTRUCTORS, METHODS, check_depth, erased, modifiers, parameter_types
 from bugcast.java.generated import is_generated
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax, argument_count
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
-from bugcast.java.units import CONSTRUCTORS, METHODS, check_depth, erased, modifiers, parameter_types
 
 FIELD = -1  # the argument count of a use that is not a call
 SELF, TYPE, UNKNOWN = -1, -2, -3  # receivers that are not the result of another use
@@ -31,7 +31,7 @@ class Use(Struct, array_like=True, frozen=True, gc=False):
     arguments: int
 
 
-class Method(Struct, array_like=True, gc=False):
+class DeclaredMethod(Struct, array_like=True, gc=False):
     name: str
     parameters: tuple[str, ...]
     result: str
@@ -54,7 +54,7 @@ class Class(Struct, array_like=True, gc=False):
     superclass: str
     interfaces: list[str]
     fields: dict[str, Field]
-    methods: list[Method]
+    methods: list[DeclaredMethod]
     mentioned: list[str]
     tokens: str  # separated by spaces
 
@@ -115,7 +115,7 @@ def _class(source: Source, index: int, outer: str, members: list[int]) -> Class:
             listed = child.named_children[-1].named_children
             interfaces = [erased(syntax.text(name)) for name in listed if not name.is_extra]
     fields = {name: Field(written, True) for name, written in _variables(syntax, _record_header(syntax, index)).items()}
-    methods: list[Method] = []
+    methods: list[DeclaredMethod] = []
     set_up: dict[bool, list[int]] = {True: [], False: []}  # code that runs for the class, and for each instance
     mentioned: set[str] = set()
     for member in members:
@@ -138,9 +138,9 @@ def _class(source: Source, index: int, outer: str, members: list[int]) -> Class:
                 set_up[static].append(member)
     # The compiler adds these, and the published metrics count them.
     if not is_interface and all(method.name != CONSTRUCTOR for method in methods):
-        methods.append(Method(CONSTRUCTOR, (), "", "public" in modifiers(syntax, index), 0, 0, [_SUPER_CALL]))
+        methods.append(DeclaredMethod(CONSTRUCTOR, (), "", "public" in modifiers(syntax, index), 0, 0, [_SUPER_CALL]))
     if set_up[True]:
-        methods.append(Method("<clinit>", (), "", False, 0, 0, []))
+        methods.append(DeclaredMethod("<clinit>", (), "", False, 0, 0, []))
     for method in methods:
         if method.name.startswith("<"):
             for member in set_up[method.name != CONSTRUCTOR]:
@@ -166,13 +166,13 @@ def _needs_code(syntax: Syntax, field: int, may_be_inlined: bool) -> bool:
     return "=" in kinds and (computed or not may_be_inlined)
 
 
-def _method(source: Source, index: int, public: bool) -> Method:
+def _method(source: Source, index: int, public: bool) -> DeclaredMethod:
     syntax = source.syntax
     node, end = syntax.nodes[index], syntax.end(index)
     is_constructor = syntax.kinds[index] in CONSTRUCTORS
     uses = [_SUPER_CALL] if is_constructor and "explicit_constructor_invocation" not in syntax.kinds[index:end] else []
     _add_uses(syntax, index, _variables(syntax, syntax.find(_VARIABLES, index, end)), uses)
-    return Method(
+    return DeclaredMethod(
         name=CONSTRUCTOR if is_constructor else syntax.field(node, "name"),
         parameters=parameter_types(syntax, node),
         result=erased(syntax.field(node, "type")),

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os.path import commonpath
 
-from bugcast.java.class_facts import CONSTRUCTOR, FIELD, SELF, TYPE, UNKNOWN, Class, FileFacts, Method, Use
-from bugcast.limits import MAX_CLASS_DEPTH
+from bugcast.java.class_facts import CONSTRUCTOR, FIELD, SELF, TYPE, UNKNOWN, Class, DeclaredMethod, FileFacts, Use
+from bugcast.support.limits import MAX_CLASS_DEPTH
 
 _JDK_PACKAGES = ("java.", "javax.", "org.omg.", "org.w3c.dom.", "org.xml.sax.")
 
@@ -23,7 +23,7 @@ class Type:
     names: dict[str, "Type"] = field(default_factory=dict, repr=False)  # what names mean inside this class
 
     @cached_property
-    def methods(self) -> dict[tuple[str, int], Method]:
+    def methods(self) -> dict[tuple[str, int], DeclaredMethod]:
         """The first of each name and number of parameters."""
         return {
             (each.name, len(each.parameters)): each for each in (self.declared.methods[::-1] if self.declared else ())
@@ -72,7 +72,7 @@ class ClassIndex:
             self._ancestors[child] = chain[1:]
         return self._ancestors[child]
 
-    def members_used(self, inside: Type, method: Method) -> Iterator[Member]:
+    def members_used(self, inside: Type, method: DeclaredMethod) -> Iterator[Member]:
         results: list[Type | None] = []
         for use in method.uses:
             owner = self._receiver(inside, use, results)

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bugcast.java import jdk
-from bugcast.java.class_facts import FIELD, Class, FileFacts, Method
+from bugcast.java.class_facts import FIELD, Class, DeclaredMethod, FileFacts
 from bugcast.java.class_index import ClassIndex, Member, Type
 
 
@@ -88,7 +88,7 @@ def _declared(owner: Type) -> Class:
     return owner.declared
 
 
-def _ordinary(owner: Type) -> list[Method]:
+def _ordinary(owner: Type) -> list[DeclaredMethod]:
     return [method for method in owner.declared.methods if method.name[:1] != "<"] if owner.declared else []
 
 
@@ -96,7 +96,7 @@ def _share(part: float, whole: float) -> float:
     return round(part / whole, 4) if whole else 0.0
 
 
-def _efferent(index: ClassIndex, owner: Type, used: list[tuple[Method, set[Member]]]) -> set[Type]:
+def _efferent(index: ClassIndex, owner: Type, used: list[tuple[DeclaredMethod, set[Member]]]) -> set[Type]:
     declared = _declared(owner)
     written = [declared.superclass, *declared.interfaces, *declared.mentioned]
     others = {index.resolve(owner, name) for name in written if name}
@@ -122,13 +122,13 @@ def _lcom3(field_sets: list[frozenset[str]], fields: int) -> float:
     return _share(methods - sum(map(len, field_sets)) / fields, methods - 1)
 
 
-def _cam(methods: list[Method]) -> float:
+def _cam(methods: list[DeclaredMethod]) -> float:
     type_sets = [{"this", *method.parameters} for method in methods if method.name != "<clinit>"]
     return _share(fmean(map(len, type_sets)), len(set().union(*type_sets))) if type_sets else 0.0
 
 
 def _inheritance_couplings(
-    owner: Type, ancestors: list[Type], used: Mapping[Type, list[tuple[Method, set[Member]]]]
+    owner: Type, ancestors: list[Type], used: Mapping[Type, list[tuple[DeclaredMethod, set[Member]]]]
 ) -> set[tuple[Type, str, str]]:
     """Ancestor, its method and our method, where theirs calls one that we redefine or ours calls one we inherit."""
     own = {(method.name, len(method.parameters)) for method in _ordinary(owner)}

@@ -2,8 +2,8 @@
 
 import re
 
+from bugcast.java.declarations import modifiers
 from bugcast.java.grammar import COMMENTS, TYPE_DECLARATIONS, Syntax
-from bugcast.java.units import modifiers
 
 _GENERATED_HEADER = re.compile(
     r"@generated\b|(?:auto-?generated|generated)\b.{0,200}?do not (?:edit|modify)"

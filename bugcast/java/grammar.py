@@ -10,8 +10,8 @@ from functools import cache
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Tree
 
-from bugcast.errors import InputError
-from bugcast.limits import MAX_OPEN_ANGLES, PARSE_SECONDS, PARSE_SECONDS_PER_BYTE
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_OPEN_ANGLES, PARSE_SECONDS, PARSE_SECONDS_PER_BYTE
 
 GRAMMAR = "tree-sitter-java 0.23.5"
 
@@ -84,7 +84,7 @@ def _parse(parser: Parser, source: bytes) -> Tree:
         return parser.parse(source)
     # Each `<` may begin a type or a comparison. What that costs at an error is paid where no clock is read.
     if _has_open_angles(source) and _has_open_angles(_STRING_OR_COMMENT.sub(b"", source)):
-        raise InputError(f"too tangled to parse: a statement has {MAX_OPEN_ANGLES:,} `<` in a row with no `>`")
+        raise BugcastError(f"too tangled to parse: a statement has {MAX_OPEN_ANGLES:,} `<` in a row with no `>`")
     started, reached, is_late = time.thread_time(), 0, False
 
     def read(at: int, _: object) -> bytes:
@@ -95,7 +95,7 @@ def _parse(parser: Parser, source: bytes) -> Tree:
 
     tree = parser.parse(read)
     if is_late:
-        raise InputError("too tangled to parse: it takes over ten times as long as Java of its size")
+        raise BugcastError("too tangled to parse: it takes over ten times as long as Java of its size")
     return tree
 
 

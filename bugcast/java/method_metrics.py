@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from bugcast.java.complexity import DECISIONS, LOOPS, cognitive_and_nesting
+from bugcast.java.declarations import Declaration
 from bugcast.java.grammar import COMMENTS, Syntax, argument_count
 from bugcast.java.source import Source
-from bugcast.java.units import Declaration
 
 _NUMBERS = (
     *(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")),
@@ -99,8 +99,8 @@ _COUNTERS = {
 }
 
 
-def measure(source: Source, unit: Declaration, called: list[tuple[str, str, int]]) -> MethodMetrics:
-    syntax, start = source.syntax, unit.index
+def measure(source: Source, method: Declaration, called: list[tuple[str, str, int]]) -> MethodMetrics:
+    syntax, start = source.syntax, method.index
     text, nodes = syntax.source, syntax.nodes
     end, node = syntax.end(start), nodes[start]
     kinds, counts = syntax.kinds[start:end], [0] * len(_COUNTED)
@@ -113,8 +113,8 @@ def measure(source: Source, unit: Declaration, called: list[tuple[str, str, int]
     volume = (operators + len(operands)) * math.log2(max(distinct_operators + distinct_operands, 1))
     difficulty = distinct_operators / 2 * len(operands) / max(distinct_operands, 1)
     cognitive, nesting = cognitive_and_nesting(syntax, start, end) if structures else (0, 0)
-    parameters = len(unit.parameter_types or ())
-    recursive = ("", unit.simple_name, parameters) in called or ("this", unit.simple_name, parameters) in called
+    parameters = len(method.parameter_types or ())
+    recursive = ("", method.simple_name, parameters) in called or ("this", method.simple_name, parameters) in called
     first_row, last_row = node.start_point[0], node.end_point[0]
     return MethodMetrics(
         max(source.loc(first_row, last_row), 1),
@@ -139,10 +139,10 @@ def measure(source: Source, unit: Declaration, called: list[tuple[str, str, int]
     )
 
 
-def calls(syntax: Syntax, unit: int) -> list[tuple[str, str, int]]:
+def calls(syntax: Syntax, method: int) -> list[tuple[str, str, int]]:
     """Receiver ("", "this" or the kind of its node), name and argument count of each call."""
     found = []
-    for index in syntax.find(_CALLS, unit, syntax.end(unit)):
+    for index in syntax.find(_CALLS, method, syntax.end(method)):
         node = syntax.nodes[index]
         receiver, arguments = node.child_by_field_name("object"), node.child_by_field_name("arguments")
         count = argument_count(arguments) if arguments else 0
@@ -150,14 +150,14 @@ def calls(syntax: Syntax, unit: int) -> list[tuple[str, str, int]]:
     return found
 
 
-def leading_comments(syntax: Syntax, unit: int) -> list[int]:
+def leading_comments(syntax: Syntax, method: int) -> list[int]:
     """The comments directly above a unit, less one that trails the code before it."""
-    first = unit
+    first = method
     while first and syntax.kinds[first - 1] in COMMENTS:
         first -= 1
-    trails = 0 < first < unit and syntax.nodes[first - 1].end_point[0] == syntax.nodes[first].start_point[0]
-    on_same_row = trails and syntax.nodes[first].end_point[0] == syntax.nodes[unit].start_point[0]
-    return list(range(first + (trails and not on_same_row), unit))
+    trails = 0 < first < method and syntax.nodes[first - 1].end_point[0] == syntax.nodes[first].start_point[0]
+    on_same_row = trails and syntax.nodes[first].end_point[0] == syntax.nodes[method].start_point[0]
+    return list(range(first + (trails and not on_same_row), method))
 
 
 def _rows(syntax: Syntax, comments: list[int]) -> int:

@@ -5,12 +5,12 @@ import re
 from msgspec import Struct
 from tree_sitter import Node
 
+from bugcast.java.declarations import CONSTRUCTORS, Declaration, declarations, modifiers
 from bugcast.java.generated import is_generated
 from bugcast.java.grammar import COMMENTS, Syntax
 from bugcast.java.method_metrics import MethodMetrics, calls, leading_comments, measure
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
-from bugcast.java.units import CONSTRUCTORS, Declaration, declarations, modifiers
 
 TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static", "@Override", "@Deprecated")
 
@@ -18,7 +18,7 @@ _SILENCE = re.compile(r"(?:^|[/*])\s*bugcast:\s*ignore\b", re.MULTILINE)
 _TYPE_NAMES = frozenset({"type_identifier"})
 
 
-class Unit(Struct, array_like=True, frozen=True, gc=False):
+class Method(Struct, array_like=True, frozen=True, gc=False):
     name: str
     simple_name: str
     start_line: int
@@ -31,7 +31,7 @@ class Unit(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Outline(Struct, array_like=True, frozen=True, gc=False):
-    units: list[Unit]
+    methods: list[Method]
     loc: int
     lines: int
     partial: bool
@@ -43,20 +43,20 @@ class Outline(Struct, array_like=True, frozen=True, gc=False):
     @property
     def loose_loc(self) -> int:
         """Code lines that are in no unit."""
-        return max(self.loc - sum(unit.metrics.loc for unit in self.units), 0)
+        return max(self.loc - sum(method.metrics.loc for method in self.methods), 0)
 
 
 def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
     source = Source(data, encoding)
     syntax = source.syntax
-    units, called_names = [], set[str]()
+    methods, called_names = [], set[str]()
     may_silence = b"bugcast:" in syntax.source
     for declaration in declarations(syntax):
         called = calls(syntax, declaration.index)
         called_names.update([name for _, name, _ in called])
         node = syntax.nodes[declaration.index]
-        units.append(
-            Unit(
+        methods.append(
+            Method(
                 declaration.name,
                 declaration.simple_name,
                 node.start_point[0] + 1,
@@ -69,7 +69,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
             )
         )
     return Outline(
-        units=units,
+        methods=methods,
         loc=sum(source.is_code),
         lines=max(len(source.is_code) - syntax.source.endswith(b"\n"), 1),
         partial=source.partial,
@@ -80,30 +80,30 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
     )
 
 
-def _name_span(syntax: Syntax, unit: Node) -> tuple[int, int, int]:
+def _name_span(syntax: Syntax, method: Node) -> tuple[int, int, int]:
     """An initializer has no name: its `static` or its brace stands in."""
-    name = unit.child_by_field_name("name") or unit.children[0]
+    name = method.child_by_field_name("name") or method.children[0]
     row, column = name.start_point
     first = len(syntax.source[name.start_byte - column : name.start_byte].decode(errors="replace"))
     return row, first, first + len(syntax.text(name))
 
 
-def _traits(syntax: Syntax, unit: Declaration) -> tuple[bool, ...]:
-    found = modifiers(syntax, unit.index)
-    if syntax.kinds[unit.index] in CONSTRUCTORS:
+def _traits(syntax: Syntax, method: Declaration) -> tuple[bool, ...]:
+    found = modifiers(syntax, method.index)
+    if syntax.kinds[method.index] in CONSTRUCTORS:
         found.add("constructor")
-    elif unit.parameter_types is None:
+    elif method.parameter_types is None:
         found.add("initializer")
-    elif syntax.nodes[unit.index].child_by_field_name("body") is None:
+    elif syntax.nodes[method.index].child_by_field_name("body") is None:
         found.add("bodiless")
     return tuple(map(found.__contains__, TRAITS))
 
 
-def _is_silenced(syntax: Syntax, unit: int) -> bool:
+def _is_silenced(syntax: Syntax, method: int) -> bool:
     """Whether `bugcast: ignore` stands in a comment above the unit, inside it, or after it on its last line."""
-    end = syntax.end(unit)
-    comments = leading_comments(syntax, unit) + syntax.find(COMMENTS, unit, end)
-    last_row = syntax.nodes[unit].end_point[0]
+    end = syntax.end(method)
+    comments = leading_comments(syntax, method) + syntax.find(COMMENTS, method, end)
+    last_row = syntax.nodes[method].end_point[0]
     comments += [
         index for index in syntax.find(COMMENTS, end, end + 1) if syntax.nodes[index].start_point[0] == last_row
     ]

@@ -2,9 +2,9 @@
 
 import re
 
-from bugcast.errors import InputError
 from bugcast.java.grammar import COMMENTS, Syntax
-from bugcast.limits import MAX_FILE_BYTES
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_FILE_BYTES
 
 _CONFLICT_MARKER = re.compile(rb"^(?:(?:<{7}|\|{7}|>{7})(?: .*)?|={7})$", re.MULTILINE)
 _BRACES = frozenset("{}")
@@ -16,14 +16,14 @@ class Source:
 
     def __init__(self, data: bytes, encoding: str) -> None:
         if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
+            raise BugcastError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
         text = data.decode(encoding, errors="replace").replace("\r\n", "\n")
-        wrong_encoding = InputError(f"not readable as {encoding}: set `encoding` in .bugcast.toml")
+        wrong_encoding = BugcastError(f"not readable as {encoding}: set `encoding` in .bugcast.toml")
         if "\0" in text:
             raise wrong_encoding
         # git counts lines by LF, so the history of such a file could not be placed on its methods.
         if text.count("\r") > text.count("\n"):
-            raise InputError("lines end in CR alone: save the file with LF or CRLF")
+            raise BugcastError("lines end in CR alone: save the file with LF or CRLF")
         self.syntax = Syntax(text.encode(errors="replace"))
         self.partial = self.syntax.root.has_error
         if self.partial:

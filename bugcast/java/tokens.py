@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from bugcast.java.declarations import CONSTRUCTORS, METHODS, erased
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
-from bugcast.java.units import CONSTRUCTORS, METHODS, erased
 
 # Kind of node: the category, and the field that names it.
 _NAMED = {

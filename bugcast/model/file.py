@@ -8,12 +8,12 @@ from pathlib import Path
 
 import msgspec
 
-from bugcast.errors import InputError
 from bugcast.history import change_features, fix_features
+from bugcast.model import feature_names
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import CHANGE, FIX, FORMAT, MANIFEST, RISK, RISK_WITHOUT_HISTORY, Manifest
-from bugcast.scoring import feature_names
-from bugcast.settings import Settings
+from bugcast.project.settings import Settings
+from bugcast.support.errors import BugcastError
 
 SHIPPED = Path(__file__).with_name("default.bugcast")
 NAMED = {"cnn-mlp": SHIPPED.with_name("cnn-mlp.bugcast")}
@@ -53,30 +53,30 @@ def load_model(path: Path = SHIPPED) -> Model:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_MODEL_BYTES:
-                raise InputError(f"{label} unpacks to more than {MAX_MODEL_BYTES >> 20} MiB")
+                raise BugcastError(f"{label} unpacks to more than {MAX_MODEL_BYTES >> 20} MiB")
             text = _read(archive, MANIFEST)
             if (version := msgspec.json.decode(text, type=_Format).format) > FORMAT:
-                raise InputError(
+                raise BugcastError(
                     f"{label} has format {version}, and this bugcast reads up to {FORMAT}: upgrade bugcast"
                 )
             manifest = msgspec.json.decode(text, type=Manifest)
             names = [name for name in _EXPECTED if name != CHANGE or name in manifest.graphs]
             graphs = {name: Graph(manifest.graphs[name], _read(archive, f"{name}.onnx"), label) for name in names}
     except OSError as error:
-        raise InputError(f"{label}: {error.strerror or error}") from None
+        raise BugcastError(f"{label}: {error.strerror or error}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, msgspec.DecodeError) as error:
-        raise InputError(f"{label} is damaged or is not a bugcast model: {error}") from None
+        raise BugcastError(f"{label} is damaged or is not a bugcast model: {error}") from None
     for name, graph in graphs.items():
         output, version, known = _EXPECTED[name]
         if (graph.info.output, graph.info.feature_version) != (output, version) or set(graph.info.features) - set(
             known
         ):
-            raise InputError(f"{label} asks for features that this bugcast does not have: upgrade bugcast")
+            raise BugcastError(f"{label} asks for features that this bugcast does not have: upgrade bugcast")
         if path not in (SHIPPED, *NAMED.values()):
             from bugcast.model.safety import danger  # protobuf is slow to import
 
             if problem := danger(graph.data):
-                raise InputError(f"{label} is refused: its graph `{name}` {problem}")
+                raise BugcastError(f"{label} is refused: its graph `{name}` {problem}")
     return Model(path, manifest, graphs)
 
 

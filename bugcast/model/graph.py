@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.errors import InputError
-from bugcast.limits import MAX_GRAPH_MEMORY
 from bugcast.model.manifest import GraphInfo
-from bugcast.words import Keys, Words, keys_of
-from bugcast.work import cores
+from bugcast.model.words import Keys, Words, keys_of
+from bugcast.support.arrays import Floats
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_GRAPH_MEMORY
+from bugcast.support.workers import cores
 
-Floats = NDArray[np.float64]
 TokenIds = NDArray[np.int32]
 
 _VECTOR = 16
@@ -79,10 +79,10 @@ class Graph:
                     list(threads.map(partial(run_batch, self._session), batches))
         except Exception as error:  # onnxruntime's errors share no base class
             if "Available memory" in str(error):
-                raise InputError(f"{self._label} asks for more than {MAX_GRAPH_MEMORY >> 30} GiB of memory") from None
-            raise InputError(f"{self._label} is damaged: {' '.join(str(error).split())[:200]}") from None
+                raise BugcastError(f"{self._label} asks for more than {MAX_GRAPH_MEMORY >> 30} GiB of memory") from None
+            raise BugcastError(f"{self._label} is damaged: {' '.join(str(error).split())[:200]}") from None
         if not np.isfinite(result).all():
-            raise InputError(f"{self._label} is damaged: it gives numbers that are not finite")
+            raise BugcastError(f"{self._label} is damaged: it gives numbers that are not finite")
         return result
 
     @cached_property

@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
-from bugcast.forecast import Forecast
+from bugcast.project.forecast import Forecast
+from bugcast.project.snapshot import Snapshot
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
 from bugcast.scoring.items import Item, explained
-from bugcast.snapshot import Snapshot
-from bugcast.wording import count
+from bugcast.support.text import count
 
 _MOST_FIXES = 8
 _MOST_METHODS = 10
@@ -44,7 +44,7 @@ def print_explanation(forecast: Forecast, item: Item, by: str, gaps: Gaps) -> No
         _section(
             screen, "Riskiest methods (expected fixes per 1,000 lines)", _methods(forecast, item), "It has no methods."
         )
-    elif unit := forecast.scores.rows.units[item.number]:
+    elif unit := forecast.scores.rows.methods[item.number]:
         metrics = unit.metrics
         shape = f"McCabe {metrics.mccabe}, cognitive complexity {metrics.cognitive}, nesting {metrics.nesting}"
         _section(

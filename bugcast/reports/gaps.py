@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from bugcast.wording import count
+from bugcast.support.text import count
 
 if TYPE_CHECKING:
-    from bugcast.workspace import Sources, Workspace
+    from bugcast.project.workspace import Sources, Workspace
 
 PARTIAL = "parsed in part: some syntax was not understood"
 

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.curves import effort_curve
-from bugcast.model.graph import Floats
 from bugcast.scoring.items import Item, explained, file_item, method_items
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.wording import printable
+from bugcast.support.arrays import Floats
+from bugcast.support.curves import effort_curve
+from bugcast.support.text import printable
 
 GRID = np.linspace(0, 1, 201)
 

@@ -4,11 +4,11 @@ from textwrap import wrap
 
 from rich.console import Console
 
-from bugcast.forecast import Forecast
+from bugcast.project.forecast import Forecast
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
 from bugcast.scoring.items import Item
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 
 _WIDEST_RULE = 100
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from bugcast.forecast import Forecast
+from bugcast.project.forecast import Forecast
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.html import Page, heights, write_page
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 
 
 def write_ranking_page(forecast: Forecast, by: str, top: int | None, gaps: Gaps) -> None:
     scores = forecast.scores
     rows, (file_rate, file_loc) = scores.rows, scores.of_files
     orders = {
-        "by method": np.where(rows.is_unit, scores.rate, -np.inf),
+        "by method": np.where(rows.is_method, scores.rate, -np.inf),
         "by file": file_rate[rows.file],
         "largest file first": file_loc[rows.file],
         "smallest file first": -file_loc[rows.file],

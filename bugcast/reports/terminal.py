@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from bugcast.wording import printable
-from bugcast.work import Progress
+from bugcast.support.text import printable
+from bugcast.support.workers import Progress
 
 if TYPE_CHECKING:
     from rich import progress as bars

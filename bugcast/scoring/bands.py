@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from bugcast.model.graph import Floats
-from bugcast.settings import Bands
+from bugcast.project.settings import Bands
+from bugcast.support.arrays import Floats
 
 _STANDS_OUT = 1.5  # times the rate of all the rest
 

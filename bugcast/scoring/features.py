@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.java.method_metrics import MethodMetrics
-from bugcast.scoring.feature_names import DENSITIES, PER_LINE, TRAIT_FLAGS
+from bugcast.model.feature_names import DENSITIES, PER_LINE, TRAIT_FLAGS
 from bugcast.scoring.history_features import Touches, history_columns
 from bugcast.scoring.lexicon import Lexicon
 from bugcast.scoring.rows import Columns, JavaFile, Rows
@@ -25,12 +25,12 @@ class Facts:
 
     rows: Rows
     columns: Columns
-    changes: Changes | None
+    changes: CommitTable | None
     touches: Touches | None
     file_touches: Touches | None
 
     @classmethod
-    def of(cls, files: Sequence[JavaFile], changes: Changes | None) -> Self:
+    def of(cls, files: Sequence[JavaFile], changes: CommitTable | None) -> Self:
         rows = Rows(files)
         columns = _shape_columns(rows)
         if changes is None:
@@ -71,7 +71,7 @@ class Context:
                 packages[name] = dict(zip(numbers, relative.tolist(), strict=True))
         return cls(
             Counter(name for file in rows.files for name in file.outline.called_names),
-            Counter(unit.simple_name for unit in rows.units if unit),
+            Counter(method.simple_name for method in rows.methods if method),
             Counter(name for file in rows.files for name in file.outline.type_names),
             per_line,
             packages,
@@ -81,7 +81,7 @@ class Context:
 
 def features(facts: Facts, context: Context) -> Columns:
     rows, columns = facts.rows, dict(facts.columns)
-    names = [unit.simple_name if unit else "" for unit in rows.units]
+    names = [method.simple_name if method else "" for method in rows.methods]
     columns["callers"] = np.array([context.callers.get(name, 0) for name in names], np.float64)
     columns["namesakes"] = np.array([context.namesakes.get(name, 0) for name in names], np.float64)
     columns["file_users"] = np.array([context.users.get(file.class_name, 0) for file in rows.files], np.float64)[
@@ -107,9 +107,9 @@ def matrix(columns: Columns, names: Sequence[str]) -> NDArray[np.float32]:
 
 def _shape_columns(rows: Rows) -> Columns:
     names = [*MethodMetrics._fields, *TRAIT_FLAGS]
-    table = np.array([unit.metrics + unit.traits if unit else _NO_UNIT for unit in rows.units], np.float64)
+    table = np.array([method.metrics + method.traits if method else _NO_UNIT for method in rows.methods], np.float64)
     columns = dict(zip(names, table.reshape(-1, len(names)).T, strict=True))
-    columns["loc"], columns["is_loose"] = rows.loc, (~rows.is_unit).astype(np.float64)
+    columns["loc"], columns["is_loose"] = rows.loc, (~rows.is_method).astype(np.float64)
     for name in PER_LINE:
         columns[f"{name}_per_line"] = columns[name] / np.maximum(rows.loc, 1)
     file_loc = rows.file_sums(rows.loc)

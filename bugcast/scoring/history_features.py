@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.changes import Changes, Ints
-from bugcast.model.graph import Floats
-from bugcast.scoring.feature_names import HALF_LIVES
-from bugcast.scoring.rows import Columns, Rows, distinct
+from bugcast.history.commit_table import CommitTable
+from bugcast.model.feature_names import HALF_LIVES
+from bugcast.scoring.rows import Columns, Rows
+from bugcast.support.arrays import Floats, Ints, distinct
 
 YEAR = 365
 NEVER = 20_000.0  # days
@@ -28,7 +28,7 @@ class Touches:
     marks: Floats
 
     @classmethod
-    def of(cls, rows: Rows, changes: Changes) -> Self:
+    def of(cls, rows: Rows, changes: CommitTable) -> Self:
         none = [np.zeros(0, np.int64)]
         owners = [
             start + file.owners(file.past.rows.astype(np.int64), file.past.marks & 1)
@@ -50,7 +50,7 @@ class Touches:
         return self.change[first:end]
 
 
-def history_columns(touches: Touches, changes: Changes, loc: Floats) -> Columns:
+def history_columns(touches: Touches, changes: CommitTable, loc: Floats) -> Columns:
     """The densities are still totals here: `features` sets them against the repository's."""
     fresh = np.flatnonzero((np.bincount(touches.owner, minlength=len(loc)) == 0) & (loc > 0))
 

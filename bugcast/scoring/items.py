@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from bugcast.scoring.reasons import MOST_REASONS, Explainer, Reason
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.wording import rounded
+from bugcast.support.text import rounded
 
 COLUMNS = ("path", "name", "start_line", "end_line", "loc", "risk", "risk_per_loc", "band", "reasons")
 
@@ -44,10 +44,10 @@ def file_item(scorer: Scorer, scores: Scores, number: int) -> Item:
 def method_items(scorer: Scorer, scores: Scores, number: int) -> list[Item]:
     """A silenced method has no lines to read, and so no risk."""
     file, (first, end) = scores.rows.files[number], scores.rows.starts[number : number + 2].tolist()
-    figures = zip(file.outline.units, scores.loc[first:end].tolist(), scores.rate[first:end].tolist(), strict=False)
+    figures = zip(file.outline.methods, scores.loc[first:end].tolist(), scores.rate[first:end].tolist(), strict=False)
     return [
-        Item(file.path, unit.name, unit.start_line, unit.end_line, int(loc), rate, scorer.band(rate), row)
-        for row, (unit, loc, rate) in enumerate(figures, first)
+        Item(file.path, method.name, method.start_line, method.end_line, int(loc), rate, scorer.band(rate), row)
+        for row, (method, loc, rate) in enumerate(figures, first)
     ]
 
 

@@ -1,12 +1,12 @@
 """How many fixes the repository as a whole should expect. The risk model only says how they will be spread."""
 
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.model.manifest import Levels
 
 _HALF_LIFE = 180  # days
 
 
-def recent_fixes(changes: Changes) -> float:
+def recent_fixes(changes: CommitTable) -> float:
     return float((0.5 ** (changes.age[changes.is_fix] / _HALF_LIFE)).sum())
 
 

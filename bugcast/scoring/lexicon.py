@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.model.graph import Floats
+from bugcast.model.words import Keys, keys_of, looked_up
 from bugcast.scoring.rows import Columns, Rows
-from bugcast.words import Keys, keys_of, looked_up
+from bugcast.support.arrays import Floats
 
 # Lines of average code that are counted with every word, so that a rare one says little.
 _PRIOR_OF_A_WORD, _PRIOR_OF_A_NAME = 200, 50

@@ -19,11 +19,11 @@ class Peers:
     median: NDArray[np.float32]  # of the model's inputs
 
     @classmethod
-    def of(cls, columns: Columns, inputs: NDArray[np.float32], is_unit: NDArray[np.bool_]) -> Self:
-        units = int(is_unit.sum())
-        kept = np.linspace(0, units - 1, min(units, _MOST_KEPT)).round().astype(int)
-        values = {name: np.sort(columns[name][is_unit].astype(np.float32))[kept] for name in _COMPARED}
-        return cls(values, np.median(inputs[is_unit], axis=0) if units else np.zeros(inputs.shape[1], np.float32))
+    def of(cls, columns: Columns, inputs: NDArray[np.float32], is_method: NDArray[np.bool_]) -> Self:
+        methods = int(is_method.sum())
+        kept = np.linspace(0, methods - 1, min(methods, _MOST_KEPT)).round().astype(int)
+        values = {name: np.sort(columns[name][is_method].astype(np.float32))[kept] for name in _COMPARED}
+        return cls(values, np.median(inputs[is_method], axis=0) if methods else np.zeros(inputs.shape[1], np.float32))
 
     def share_below(self, feature: str, value: float) -> float:
         values = self.values[feature]

@@ -8,10 +8,9 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.changes import Ints
-from bugcast.model.graph import Floats
 from bugcast.scoring.scorer import Scorer, Scores
 from bugcast.scoring.topics import ITS_FILE, TOPICS, Subject
+from bugcast.support.arrays import Floats, Ints
 
 MOST_REASONS = 3
 
@@ -70,8 +69,8 @@ class Explainer:
             if topic.tell_of_file:
                 text = topic.tell_of_file(subject)
             else:
-                unit = scores.rows.units[subject.row]
-                text = f"{unit.simple_name}: {fact}" if unit and (fact := topic.tell(subject)) else ""
+                method = scores.rows.methods[subject.row]
+                text = f"{method.simple_name}: {fact}" if method and (fact := topic.tell(subject)) else ""
             if text:
                 _add(reasons, topic.name, Reason(text, overall[number]))
                 if len(reasons) == most:

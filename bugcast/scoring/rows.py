@@ -6,19 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from bugcast.history.changes import Ints
 from bugcast.history.past import NO_PAST, Past
-from bugcast.java.outline import Outline, Unit
-from bugcast.model.graph import Floats
-from bugcast.words import Keys, Words, keys_of
+from bugcast.java.outline import Method, Outline
+from bugcast.model.words import Keys, Words, keys_of
+from bugcast.support.arrays import Floats, Ints, distinct
 
 Columns = dict[str, Floats]
-
-
-def distinct(values: Ints) -> Ints:
-    """Sorted. `np.unique` would hash them, which takes several times as long."""
-    ordered = np.sort(values)
-    return ordered[np.flatnonzero(np.diff(ordered, prepend=-1))]
 
 
 @dataclass(frozen=True)
@@ -37,30 +30,30 @@ class JavaFile:
 
     def owners(self, lines: Ints, just_below: Ints) -> Ints:
         """The position among the units of each line (from 0), or of the place below it; past the units if in none."""
-        units = self.outline.units
-        starts = np.array([unit.start_line - 1 for unit in units], np.int64)
-        ends = np.array([*(unit.end_line - 1 for unit in units), -1], np.int64)
+        methods = self.outline.methods
+        starts = np.array([method.start_line - 1 for method in methods], np.int64)
+        ends = np.array([*(method.end_line - 1 for method in methods), -1], np.int64)
         nearest = np.searchsorted(starts, lines, side="right") - 1
-        return np.where(lines + just_below <= ends[nearest], nearest, len(units))
+        return np.where(lines + just_below <= ends[nearest], nearest, len(methods))
 
 
 class Rows:
     def __init__(self, files: Sequence[JavaFile]) -> None:
         self.files = files
-        sizes = np.array([len(file.outline.units) + 1 for file in files], np.int64)
+        sizes = np.array([len(file.outline.methods) + 1 for file in files], np.int64)
         self.starts = np.concatenate([[0], np.cumsum(sizes)])
         self.file = np.repeat(np.arange(len(files)), sizes)
-        self.units: list[Unit | None] = [unit for file in files for unit in (*file.outline.units, None)]
-        self.loc = np.array([unit.metrics.loc if unit else 0 for unit in self.units], np.float64)
+        self.methods: list[Method | None] = [method for file in files for method in (*file.outline.methods, None)]
+        self.loc = np.array([method.metrics.loc if method else 0 for method in self.methods], np.float64)
         self.loc[self.starts[1:] - 1] = [file.outline.loose_loc for file in files]
-        self.is_unit = np.array([unit is not None for unit in self.units], np.bool_)
+        self.is_method = np.array([method is not None for method in self.methods], np.bool_)
 
     def __len__(self) -> int:
-        return len(self.units)
+        return len(self.methods)
 
     @cached_property
     def words(self) -> Words:
-        return Words.of(unit.tokens.split() if unit else () for unit in self.units)
+        return Words.of(method.tokens.split() if method else () for method in self.methods)
 
     @cached_property
     def distinct_words(self) -> tuple[Ints, Ints]:
@@ -70,7 +63,7 @@ class Rows:
 
     @cached_property
     def name_keys(self) -> Keys:
-        return keys_of(unit.simple_name if unit else "" for unit in self.units)
+        return keys_of(method.simple_name if method else "" for method in self.methods)
 
     def file_sums(self, values: Floats) -> Floats:
         return np.bincount(self.file, values, len(self.files)).astype(np.float64)

@@ -7,16 +7,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.model.file import Model
-from bugcast.model.graph import Floats, Graph, TokenIds
+from bugcast.model.graph import Graph, TokenIds
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY
+from bugcast.project.settings import Bands
 from bugcast.scoring.bands import Thresholds
 from bugcast.scoring.features import Context, Facts, features, matrix
 from bugcast.scoring.level import expected_fixes, recent_fixes
 from bugcast.scoring.peers import Peers
 from bugcast.scoring.rows import Columns, JavaFile, Rows
-from bugcast.settings import Bands
+from bugcast.support.arrays import Floats
 
 _MOST_LOG_RATE = 30.0
 
@@ -57,7 +58,7 @@ class Calibration:
 @dataclass(frozen=True)
 class Scorer:
     graph: Graph
-    changes: Changes | None
+    changes: CommitTable | None
     calibration: Calibration
 
     def score(self, files: Sequence[JavaFile]) -> Scores:
@@ -67,7 +68,7 @@ class Scorer:
         return self.calibration.thresholds[by].band(rate)
 
 
-def risk_graph(model: Model, changes: Changes | None) -> Graph:
+def risk_graph(model: Model, changes: CommitTable | None) -> Graph:
     return model.graphs[RISK if changes else RISK_WITHOUT_HISTORY]
 
 
@@ -80,13 +81,13 @@ def calibrated(facts: Facts, model: Model, bands: Bands) -> tuple[Scorer, Scores
         scale = float(expected_fixes(levels, recent_fixes(changes), rows.loc.sum()) / (relative.rate * rows.loc).sum())
     scores = replace(relative, rate=relative.rate * scale)
     floor = levels.floor if bands.floor is None else bands.floor
-    units, (file_rate, file_loc) = rows.is_unit & (scores.loc > 0), scores.of_files
+    methods, (file_rate, file_loc) = rows.is_method & (scores.loc > 0), scores.of_files
     thresholds = {
-        "method": Thresholds.of(scores.rate[units], scores.loc[units], bands, floor),
+        "method": Thresholds.of(scores.rate[methods], scores.loc[methods], bands, floor),
         "file": Thresholds.of(file_rate[file_loc > 0], file_loc[file_loc > 0], bands, floor),
     }
     mean_rate = float(np.average(scores.rate, weights=scores.loc)) if scores.loc.any() else 0.0
-    peers = Peers.of(scores.columns, scores.inputs, rows.is_unit)
+    peers = Peers.of(scores.columns, scores.inputs, rows.is_method)
     return Scorer(
         graph, changes, Calibration(context, scale, thresholds, float(scores.loc.sum()), mean_rate, peers)
     ), scores
@@ -96,5 +97,5 @@ def _scores(graph: Graph, facts: Facts, context: Context, scale: float) -> Score
     rows, columns = facts.rows, features(facts, context)
     inputs, tokens = matrix(columns, graph.info.features), graph.encode(rows.words)
     log_rate = graph.run(inputs, tokens).clip(-_MOST_LOG_RATE, _MOST_LOG_RATE)
-    read = np.array([not (unit and unit.silenced) for unit in rows.units], np.bool_)
+    read = np.array([not (method and method.silenced) for method in rows.methods], np.bool_)
     return Scores(facts, columns, inputs, tokens, log_rate, np.exp(log_rate) * scale, rows.loc * read)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from bugcast.history.changes import Ints
-from bugcast.scoring.feature_names import COUNTS, DENSITIES
+from bugcast.model.feature_names import COUNTS, DENSITIES
 from bugcast.scoring.history_features import YEAR
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.wording import ago, count
+from bugcast.support.arrays import Ints
+from bugcast.support.text import ago, count
 
 ITS_FILE = "its file: "
 
@@ -115,8 +115,10 @@ def _users(subject: Subject) -> str:
 
 
 def _names(subject: Subject) -> str:
-    unit, lexicon = subject.scores.rows.units[subject.row], subject.scorer.calibration.context.lexicon
-    words = {word for word in unit.tokens.split() if len(word) >= _TELLING} - {unit.simple_name} if unit else set()
+    method, lexicon = subject.scores.rows.methods[subject.row], subject.scorer.calibration.context.lexicon
+    words = (
+        {word for word in method.tokens.split() if len(word) >= _TELLING} - {method.simple_name} if method else set()
+    )
     hottest = lexicon.hottest(list(words), _HOT)[:2] if lexicon else []
     return f"uses {' and '.join(hottest)}, like much of the code that keeps changing here" if hottest else ""
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bugcast.errors import InputError
-from bugcast.history.git import Repository, environment
-from bugcast.markdown import code
-from bugcast.work import collect_rarely
+from bugcast.git.repository import Repository, environment
+from bugcast.support.errors import BugcastError
+from bugcast.support.markdown import code
+from bugcast.support.workers import collect_rarely
 from bugcast_hooks import pending
 from bugcast_hooks.check import check
 from bugcast_hooks.comment import post_comment
@@ -25,7 +25,7 @@ def prepare(event: dict[str, Any]) -> dict[str, object]:
     """Find the two commits to compare, and fetch their history."""
     scope = Scope.of([])
     if not (here := scope.repository.commit()):
-        raise InputError("the checkout has no commit")
+        raise BugcastError("the checkout has no commit")
     if scope.repository.shallow and not _fetch(scope.root, here.decode(), "--unshallow"):
         print(github.command("warning", f"The checkout is shallow and could not be deepened: {_REMEDY}."))
     repository, request = Repository.find(scope.root), event.get("pull_request")
@@ -38,10 +38,10 @@ def prepare(event: dict[str, Any]) -> dict[str, object]:
         base = parents[0] if parents[1:] == [head] else _commit(repository, request["base"]["sha"])
     else:
         base = "".join(parents[:1])
-        with suppress(InputError):  # a new branch, a forced push, or an event with no range
+        with suppress(BugcastError):  # a new branch, a forced push, or an event with no range
             base = _commit(repository, event.get("merge_group", {}).get("base_sha") or event.get("before") or "")
         if not base:
-            raise InputError(f"there is no earlier commit to compare with; if the checkout is shallow, {_REMEDY}")
+            raise BugcastError(f"there is no earlier commit to compare with; if the checkout is shallow, {_REMEDY}")
     return {"base": base, "head": head, "cache": repository.common_dir / "bugcast"}
 
 
@@ -66,19 +66,19 @@ def report(event: dict[str, Any]) -> dict[str, object]:
 def _choice(name: str, *allowed: str) -> str:
     value = os.environ.get("INPUT_" + name.upper().replace("-", "_"), "").strip().lower()
     if value not in allowed:
-        raise InputError(f"the input `{name}` must be {' or '.join(filter(None, allowed))}, not {value!r}")
+        raise BugcastError(f"the input `{name}` must be {' or '.join(filter(None, allowed))}, not {value!r}")
     return value
 
 
 def _commit(repository: Repository, revision: str) -> str:
     """Fetched if the checkout lacks it."""
     if not revision.strip("0"):
-        raise InputError("no commit was given")
+        raise BugcastError("no commit was given")
     found = repository.commit(revision) or repository.commit(f"origin/{revision}")
     if not found and _fetch(repository.folder, revision):
         found = repository.commit("FETCH_HEAD")
     if not found:
-        raise InputError(f"{revision} is not in the checkout and could not be fetched: {_REMEDY}")
+        raise BugcastError(f"{revision} is not in the checkout and could not be fetched: {_REMEDY}")
     return found.decode()
 
 
@@ -95,7 +95,7 @@ def main(step: str) -> int:
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     try:
         outputs = (prepare if step == "prepare" else report)(event)
-    except InputError as error:
+    except BugcastError as error:
         is_gate = bool(os.environ.get("INPUT_FAIL_ON"))
         print(github.command("error" if is_gate else "warning", f"Nothing was checked: {error}"))
         github.add_to_summary(f"### bugcast\n\nNothing was checked: {code(str(error))}\n")

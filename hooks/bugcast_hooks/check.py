@@ -16,10 +16,10 @@ def check(pending: Pending, scope: Scope, fail_on: str | None, model_path: Path 
             pending.subject, pending.base.decode() if pending.base else None, fail_on, Gaps({}, [], Counter())
         )
     # Only now, so that a change with no Java does not wait for numpy, the parser and the model.
-    from bugcast.cache import Cache
     from bugcast.history.log import Log
     from bugcast.reports.terminal import progress
-    from bugcast.work import Work
+    from bugcast.support.cache import Cache
+    from bugcast.support.workers import Workers
     from bugcast_hooks.reviewer import review
     from bugcast_hooks.rules import Rules
 
@@ -28,8 +28,8 @@ def check(pending: Pending, scope: Scope, fail_on: str | None, model_path: Path 
         rules = Rules.committed(repository, pending.target, model_path)
     else:
         rules = Rules.in_folder(scope.root, model_path)
-    with progress() as report, Work(report) as work, Cache.of(repository) as cache:
+    with progress() as report, Workers(report) as workers, Cache(repository.cache_folder) as cache:
         if pending.base and not repository.shallow and not cache.has("commit"):
             later = f"It cannot be kept: {cache.problem}" if cache.problem else "Later runs read only new commits"
             print(f"bugcast: building the history cache. {later}.", file=sys.stderr, flush=True)
-        return review(pending, scope, rules, Log(repository, cache, work), fail_on)
+        return review(pending, scope, rules, Log(repository, cache, workers), fail_on)

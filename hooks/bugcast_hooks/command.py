@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bugcast.commands.options import PATH, model_option
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_hooks import pending
 from bugcast_hooks.check import check
 from bugcast_hooks.scope import Scope
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Rank the changed Java files by risk per line. By default the change is all that is not committed."""
     if staged and base is not None:
-        raise InputError("give --staged or --base, not both")
+        raise BugcastError("give --staged or --base, not both")
     scope = Scope.of(files)
     since, until = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if base is not None:

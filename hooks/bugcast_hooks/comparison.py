@@ -7,10 +7,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from bugcast.history.changes import Ints
-from bugcast.java.outline import Unit
-from bugcast.scoring.rows import JavaFile, distinct
+from bugcast.java.outline import Method
+from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import Scorer
+from bugcast.support.arrays import Ints, distinct
 from bugcast_hooks.gate import Standing
 from bugcast_hooks.pairing import Pair, Sides
 from bugcast_hooks.review import Fix
@@ -40,7 +40,7 @@ class Comparison:
         changed, replaced, owners = self._changed(pair), defaultdict(list), _owners(pair.new).tolist()
         for old, new in pair.trace.replaced.items():
             replaced[owners[min(new, len(owners) - 1)]].append(old)
-        for position, (unit, namesake) in enumerate(zip(pair.new.outline.units, self._namesakes(edit), strict=True)):
+        for position, (unit, namesake) in enumerate(zip(pair.new.outline.methods, self._namesakes(edit), strict=True)):
             before, is_new, differs = self._earlier(pair, unit, namesake)
             if position in changed or differs:
                 lines = _first_run(changed.get(position, [unit.start_line - 1]))
@@ -50,11 +50,11 @@ class Comparison:
 
     def writes_outside_methods(self, edit: int) -> bool:
         pair = self.sides.pairs[edit]
-        return not set(pair.trace.written).isdisjoint(self._changed(pair).get(len(pair.new.outline.units), ()))
+        return not set(pair.trace.written).isdisjoint(self._changed(pair).get(len(pair.new.outline.methods), ()))
 
-    def newly_silenced(self, edit: int) -> Iterator[Unit]:
-        pair, old_units = self.sides.pairs[edit], self._before.rows.units
-        for unit, namesake in zip(pair.new.outline.units, self._namesakes(edit), strict=True):
+    def newly_silenced(self, edit: int) -> Iterator[Method]:
+        pair, old_units = self.sides.pairs[edit], self._before.rows.methods
+        for unit, namesake in zip(pair.new.outline.methods, self._namesakes(edit), strict=True):
             if unit.silenced:
                 rows = self._inherited(pair, unit) if namesake is None else [namesake]
                 if not any(old and old.silenced for old in map(old_units.__getitem__, rows)):
@@ -83,14 +83,14 @@ class Comparison:
         rows = {name: row for row, name in enumerate(_names(old), self._old_start[edit])} if old else {}
         return list(map(rows.get, _names(self.sides.pairs[edit].new)))
 
-    def _earlier(self, pair: Pair, unit: Unit, namesake: int | None) -> tuple[Standing, bool, bool]:
+    def _earlier(self, pair: Pair, unit: Method, namesake: int | None) -> tuple[Standing, bool, bool]:
         """What it was, whether it is new, and whether it differs though the diff may take its lines for comments."""
-        rates, units = self._before.rate, self._before.rows.units
+        rates, methods = self._before.rate, self._before.rows.methods
         rows = self._inherited(pair, unit) if namesake is None else []
         for row, kept in Counter(rows).most_common(1):
-            if (source := units[row]) and 2 * kept >= source.metrics.loc:  # renamed or moved
+            if (source := methods[row]) and 2 * kept >= source.metrics.loc:  # renamed or moved
                 namesake = row
-        if namesake is not None and (old := units[namesake]):
+        if namesake is not None and (old := methods[namesake]):
             rate, loc = float(rates[namesake]), old.metrics.loc
             differs = (old.metrics.operators, old.metrics.operands) != (unit.metrics.operators, unit.metrics.operands)
             return Standing(rate * loc, loc, self._scorer.band(rate)), False, differs
@@ -99,7 +99,7 @@ class Comparison:
         band = "low" if is_new else self._scorer.band(risk / len(rows))
         return Standing(risk, len(rows), band), is_new, len(rows) < unit.metrics.loc
 
-    def _inherited(self, pair: Pair, unit: Unit) -> list[int]:
+    def _inherited(self, pair: Pair, unit: Method) -> list[int]:
         """The old row of each code line that the unit kept."""
         lines = (line for line in range(unit.start_line - 1, min(unit.end_line, len(pair.keys))) if pair.keys[line])
         origins = filter(None, map(pair.trace.origins.get, lines))
@@ -114,7 +114,7 @@ def _owners(file: JavaFile) -> Ints:
 def _names(file: JavaFile) -> Iterator[tuple[str, int]]:
     """Initializers share a name, so each name is counted."""
     seen: Counter[str] = Counter()
-    for unit in file.outline.units:
+    for unit in file.outline.methods:
         seen[unit.name] += 1
         yield unit.name, seen[unit.name]
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from bugcast.errors import InputError
 from bugcast.history.commits import Edit, Hunk, line_keys
 from bugcast.history.past import NO_PAST
 from bugcast.java.outline import Outline
-from bugcast.parsing import outlines, start_parsing
+from bugcast.project.parsing import outlines, start_parsing
+from bugcast.project.selection import Selection
+from bugcast.project.snapshot import Archive, Snapshot
 from bugcast.scoring.rows import JavaFile
-from bugcast.selection import Selection
-from bugcast.snapshot import Archive, Snapshot
+from bugcast.support.errors import BugcastError
 from bugcast_hooks.pending import Pending
 from bugcast_hooks.scope import Scope
 from bugcast_hooks.tracing import Trace
@@ -102,12 +102,17 @@ def _with_named_files(
         elif os.path.lexists(scope.root / path):
             skipped[path] = f"neither a committed file nor part of {pending.subject}"
         else:
-            raise InputError(f"{path}: no such file")
+            raise BugcastError(f"{path}: no such file")
     return edits, hunks, skipped
 
 
 def _parsed(blobs: set[bytes], texts: dict[bytes, bytes], archive: Archive) -> dict[bytes, Outline | str]:
     log, analysis, encoding = archive.log, outlines(), archive.settings.encoding
     return start_parsing(
-        analysis, encoding, blobs, lambda new: {blob: texts[blob] for blob in new if blob in texts}, log.cache, log.work
+        analysis,
+        encoding,
+        blobs,
+        lambda new: {blob: texts[blob] for blob in new if blob in texts},
+        log.cache,
+        log.workers,
     )()

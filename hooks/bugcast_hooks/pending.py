@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from bugcast.errors import InputError
+from bugcast.git.repository import GitError, Repository
 from bugcast.history.commits import Edit, Hunk
-from bugcast.history.git import GitError, Repository
 from bugcast.history.patches import Diff, read_diff
+from bugcast.support.errors import BugcastError
 from bugcast_hooks.tracing import overlaps
 
 _JAVA = ("--", "*.java")
@@ -49,11 +49,11 @@ def between(repository: Repository, since: str, until: str = "HEAD") -> Pending:
     deepen = "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
     target, head = repository.commit(since), repository.commit(until)
     if not target or not head:
-        raise InputError(f"{until if target else since} is not a commit here{deepen}")
+        raise BugcastError(f"{until if target else since} is not a commit here{deepen}")
     try:
         base = repository.run("merge-base", target.decode(), head.decode()).strip()
     except GitError:
-        raise InputError(f"{since} and {until} have no commit in common{deepen}") from None
+        raise BugcastError(f"{since} and {until} have no commit in common{deepen}") from None
     diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
     return Pending(f"the change since {base[:7].decode()}", base, target, diff, [], _contents(repository, diff))
 
@@ -62,7 +62,7 @@ def staged(repository: Repository) -> Pending:
     view = replace(repository, variables=(("GIT_INDEX_FILE", str(_index(repository))),))
     if unmerged := view.run("ls-files", "-z", "--unmerged", *_JAVA):
         path = os.fsdecode(unmerged.split(b"\0")[0].partition(b"\t")[2])
-        raise InputError(f"{path} has a conflict: resolve it and stage it first")
+        raise BugcastError(f"{path} has a conflict: resolve it and stage it first")
     return _in_index("the staged change", view)
 
 
@@ -113,5 +113,5 @@ def _without_filters(repository: Repository) -> list[str]:
     keys = os.fsdecode(repository.run_in_tree("config", "--list", "--name-only", "-z")).split("\0")
     filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
     if odd := [name for name in filters if "=" in name]:
-        raise InputError(f"git's {odd[0]} cannot be switched off, so files are not read from disk: use --staged")
+        raise BugcastError(f"git's {odd[0]} cannot be switched off, so files are not read from disk: use --staged")
     return ["core.safecrlf=false", *(f"{name}.{key}=" for name in filters for key in ("clean", "process", "required"))]

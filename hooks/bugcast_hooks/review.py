@@ -21,7 +21,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Method:
+class ChangedMethod:
     item: "Item"
     verdict: str  # `new`, `worse`, `edited` (and not made worse), or `unchanged` in a file that has no diff
     before: Standing
@@ -41,7 +41,7 @@ class Method:
 @dataclass(frozen=True)
 class File:
     item: "Item"  # over the methods that the change touches
-    methods: list[Method]  # riskiest first
+    methods: list[ChangedMethod]  # riskiest first
     fixes: list[Fix] = field(default_factory=list)
     note: str = ""
 
@@ -80,11 +80,11 @@ class Review:
     companions: list[Companion] = field(default_factory=list)
 
     @property
-    def methods(self) -> Iterator[Method]:
+    def methods(self) -> Iterator[ChangedMethod]:
         return (method for file in self.files for method in file.methods)
 
     @property
-    def failures(self) -> list[Method]:
+    def failures(self) -> list[ChangedMethod]:
         return [method for method in self.methods if method.fails]
 
     @property

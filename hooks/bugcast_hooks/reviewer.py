@@ -6,24 +6,24 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from bugcast.anchor import scorer_at
 from bugcast.history.change_features import NAMES, change_features, changes_code
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
 from bugcast.model.file import Model, change_graph
 from bugcast.model.graph import chance_of
+from bugcast.project.anchor import scorer_at
+from bugcast.project.snapshot import Archive, Snapshot
 from bugcast.reports.gaps import Gaps
 from bugcast.scoring.features import Facts
 from bugcast.scoring.items import explained, file_item, method_items
 from bugcast.scoring.reasons import MOST_REASONS
 from bugcast.scoring.scorer import Scorer, Scores, calibrated
-from bugcast.snapshot import Archive, Snapshot
 from bugcast_hooks import gate
 from bugcast_hooks.companions import missing_companions
 from bugcast_hooks.comparison import Comparison
 from bugcast_hooks.pairing import Sides
 from bugcast_hooks.pending import Pending
-from bugcast_hooks.review import File, Method, Odds, Review, Silenced
+from bugcast_hooks.review import ChangedMethod, File, Odds, Review, Silenced
 from bugcast_hooks.rules import Rules
 from bugcast_hooks.scope import Scope
 
@@ -69,7 +69,7 @@ def _files(scorer: Scorer, comparison: Comparison, pending: Pending, fail_on: st
         items = {item.number: item for item in method_items(scorer, scores, number) if item.loc}
         if pair.is_whole:
             methods = [
-                Method(item, "unchanged", gate.Standing(item.risk, item.loc, item.band), (item.start_line,) * 2)
+                ChangedMethod(item, "unchanged", gate.Standing(item.risk, item.loc, item.band), (item.start_line,) * 2)
                 for item in items.values()
             ]
             yield File(whole, _riskiest_first(methods), note="no diff, so this is the whole file")
@@ -85,7 +85,7 @@ def _files(scorer: Scorer, comparison: Comparison, pending: Pending, fail_on: st
                     gate.unpadded_rate(after, sum(pair.is_busy[item.start_line - 1 : item.end_line]))
                 )
                 fails = bool(fail_on and rose and gate.reaches(touch.before, after, fail_on, unpadded))
-                methods.append(Method(item, verdict, touch.before, touch.lines, touch.fixes, fails))
+                methods.append(ChangedMethod(item, verdict, touch.before, touch.lines, touch.fixes, fails))
         rows, note = [method.item.number for method in methods], ""
         if not rows and comparison.writes_outside_methods(edit):
             rows, note = [int(scores.rows.starts[number + 1]) - 1], "changed outside its methods"
@@ -99,7 +99,7 @@ def _files(scorer: Scorer, comparison: Comparison, pending: Pending, fail_on: st
         )
 
 
-def _riskiest_first(methods: list[Method]) -> list[Method]:
+def _riskiest_first(methods: list[ChangedMethod]) -> list[ChangedMethod]:
     return sorted(methods, key=lambda method: (not method.fails, -method.item.risk_per_loc, method.item.start_line))
 
 

@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 from posixpath import normpath
 from typing import Self
 
-from bugcast.errors import InputError
+from bugcast.git.repository import Repository
 from bugcast.history.fixes import FixRule, fix_rule
-from bugcast.history.git import Repository
 from bugcast.model.file import MAX_MODEL_BYTES, Model, model_of
 from bugcast.model.manifest import FIX
-from bugcast.settings import FILE_NAME, Settings, load_settings
+from bugcast.project.settings import FILE_NAME, Settings, load_settings
+from bugcast.support.errors import BugcastError
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Rules:
                 if not name or "\0" in name or (path := PurePosixPath(normpath(name))).is_absolute():
                     return
                 if path.parts[:1] == ("..",):
-                    raise InputError(f"a gate reads only committed files and absolute paths, and {name} is neither")
+                    raise BugcastError(f"a gate reads only committed files and absolute paths, and {name} is neither")
                 (root / path).parent.mkdir(parents=True, exist_ok=True)
                 for data in repository.blobs(repository.tree(commit, str(path)).values(), MAX_MODEL_BYTES).values():
                     (root / path).write_bytes(data)
@@ -47,6 +47,6 @@ class Rules:
                 copy(settings.model)
                 copy(settings.fixes.issues)
                 return cls.in_folder(root, model_path)
-            except InputError as error:
+            except BugcastError as error:
                 said = str(error).replace(f"{root}/", f"{commit[:7].decode()}:")
-                raise InputError(f"{said} (a gate reads its settings from the base)") from None
+                raise BugcastError(f"{said} (a gate reads its settings from the base)") from None

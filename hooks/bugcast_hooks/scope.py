@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from bugcast.errors import InputError
-from bugcast.history.git import NoRepositoryError, Repository
+from bugcast.git.repository import NoRepositoryError, Repository
+from bugcast.support.errors import BugcastError
 
 
 @dataclass(frozen=True)
@@ -24,20 +24,20 @@ class Scope:
         try:
             repository = Repository.find(next(folder for folder in (start, *start.parents) if folder.is_dir()))
         except NoRepositoryError as error:
-            raise InputError(f"{error}, so there is no change to check: use `bugcast rank`") from None
+            raise BugcastError(f"{error}, so there is no change to check: use `bugcast rank`") from None
         if not (root := repository.work_tree):
-            raise InputError(f"{repository.git_dir} is not in a working tree: run this in a checkout")
+            raise BugcastError(f"{repository.git_dir} is not in a working tree: run this in a checkout")
         files, folders = set(), [] if paths else [""]
         for path, place in zip(paths, places, strict=True):
             if not place.is_relative_to(root):
-                raise InputError(f"{place} is outside {root}: give paths in one repository")
+                raise BugcastError(f"{place} is outside {root}: give paths in one repository")
             parts = place.relative_to(root).parts
             if place.is_dir():
                 folders.append("".join(f"{part}/" for part in parts))
             elif place.name.endswith(".java"):
                 files.add("/".join(parts))
             elif not place.exists() and not place.suffix:
-                raise InputError(f"{path}: no such file or folder; to compare with a branch, use --base")
+                raise BugcastError(f"{path}: no such file or folder; to compare with a branch, use --base")
         return cls(root, repository, frozenset(files), tuple(folders))
 
     def holds(self, path: str) -> bool:

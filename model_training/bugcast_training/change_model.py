@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from bugcast.history.change_features import NAMES, VERSION
-from bugcast.model.graph import Floats, Graph, chance_of
+from bugcast.model.graph import Graph, chance_of
 from bugcast.model.manifest import GraphInfo
+from bugcast.support.arrays import Floats
 from bugcast_training.szz import ChangeTable
 from bugcast_training.tree_export import REPEATABLE, trees_graph
 

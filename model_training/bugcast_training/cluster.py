@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_training.extras import needs
 
 _SECONDS = 20
@@ -21,13 +21,13 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
     try:
         client = Client(address, timeout=_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        raise BugcastError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_SECONDS)
         except TimeoutError:
-            raise InputError(f"the Dask scheduler at {address} has no workers") from None
+            raise BugcastError(f"the Dask scheduler at {address} has no workers") from None
         try:
             yield client.get_executor(pure=False)
         except KilledWorker:
-            raise InputError("one job was on several Dask workers as they died: give them more memory") from None
+            raise BugcastError("one job was on several Dask workers as they died: give them more memory") from None

@@ -9,9 +9,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bugcast.errors import InputError
-from bugcast.history.git import GitError, Repository, environment
-from bugcast.settings import Settings, load_settings, read_text
+from bugcast.git.repository import GitError, Repository, environment
+from bugcast.project.settings import Settings, load_settings
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import read_text
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,7 +55,7 @@ def local_project(folder: Path) -> Project:
     """A team's own repository at its head, under its own settings."""
     repository = _whole(folder)
     if not (commit := repository.commit()):
-        raise InputError(f"{folder}: there are no commits")
+        raise BugcastError(f"{folder}: there are no commits")
     root = repository.work_tree
     return Project(repository.folder.name, repository, commit, load_settings(root) if root else Settings())
 
@@ -64,7 +65,7 @@ def corpus_projects(corpus: Path, clones: Path) -> list[Project]:
     try:
         entries = msgspec.convert(tomllib.loads(read_text(corpus)), _Corpus).repository
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(f"{corpus}: {error}") from None
+        raise BugcastError(f"{corpus}: {error}") from None
     projects = []
     for entry in entries:
         folder = clones / entry.name
@@ -72,10 +73,10 @@ def corpus_projects(corpus: Path, clones: Path) -> list[Project]:
             url = entry.url or f"https://github.com/{entry.name}.git"
             command = ["git", "clone", "--bare", "--", url, str(folder)]
             if subprocess.run(command, env=environment(), stdin=subprocess.DEVNULL, check=False).returncode:
-                raise InputError(f"could not clone {url}")
+                raise BugcastError(f"could not clone {url}")
         repository = _whole(folder)
         if not (commit := repository.commit(entry.commit)):
-            raise InputError(f"{folder} lacks the pinned commit {entry.commit}: fetch it")
+            raise BugcastError(f"{folder} lacks the pinned commit {entry.commit}: fetch it")
         projects.append(Project(entry.name, repository, commit, Settings(), entry.fix_list, entry.risk))
     return projects
 
@@ -84,7 +85,7 @@ def _whole(folder: Path) -> Repository:
     try:
         repository = Repository.find(folder)
     except GitError as error:
-        raise InputError(f"{folder}: {error}") from None
+        raise BugcastError(f"{folder}: {error}") from None
     if repository.shallow:
-        raise InputError(f"{folder} is a shallow clone: run `git fetch --unshallow`")
+        raise BugcastError(f"{folder} is a shallow clone: run `git fetch --unshallow`")
     return repository

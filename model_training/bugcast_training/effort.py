@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.model.graph import Floats
-from bugcast_training.labels import Landings
+from bugcast.support.arrays import Floats
+from bugcast_training.labels import LaterFixes
 
 BUDGETS = (0.05, 0.20)
 LEAST_FIXES = 10  # fewer say nothing
@@ -21,24 +21,24 @@ class Trial:
     """One date: the lines of each row, the fixes that came, and the rankings to be judged, highest first."""
 
     lines: Floats
-    landings: Landings
+    later_fixes: LaterFixes
     priorities: Mapping[str, NDArray[Any]]
 
     def per_fix(self) -> tuple[Floats, dict[str, Floats]]:
         """The weight of each fix; and for each ranking, how much of that is within each budget."""
-        landings = self.landings
-        fixes, fix = np.unique(landings.fix, return_inverse=True)
+        later_fixes = self.later_fixes
+        fixes, fix = np.unique(later_fixes.fix, return_inverse=True)
 
         def summed(values: Floats) -> Floats:
             return np.bincount(fix, values, len(fixes)).astype(np.float64)
 
         found = {
             name: np.stack(
-                [summed(landings.share * read[landings.row]) for read in _read(priority, self.lines)], axis=1
+                [summed(later_fixes.share * read[later_fixes.row]) for read in _read(priority, self.lines)], axis=1
             )
             for name, priority in self.priorities.items()
         }
-        return summed(landings.share), found
+        return summed(later_fixes.share), found
 
     def shares(self) -> dict[str, Floats]:
         """For each ranking, the share of the fixes within each budget."""
@@ -82,9 +82,9 @@ class Shares:
         return record
 
 
-def by_method(priority: NDArray[Any], is_unit: NDArray[np.bool_]) -> Floats:
+def by_method(priority: NDArray[Any], is_method: NDArray[np.bool_]) -> Floats:
     """Code that is in no method is read last, as no ranking by method holds it."""
-    return np.where(is_unit, priority, -np.inf)
+    return np.where(is_method, priority, -np.inf)
 
 
 def _read(priority: NDArray[Any], lines: Floats) -> list[Floats]:

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.errors import InputError
-from bugcast.model.graph import Floats, Graph
-from bugcast.scoring.feature_names import ALL
+from bugcast.model.feature_names import ALL
+from bugcast.model.graph import Graph
+from bugcast.support.arrays import Floats
+from bugcast.support.errors import BugcastError
 from bugcast_training.mining import Table
 
 
@@ -38,12 +39,14 @@ class Examples:
         parts = []
         for table in tables:
             if table.fixes.any():
-                total, rate = table.sure_fixes @ table.stands_for, np.exp(log_rates(base, table)) if base else 1
+                total, rate = table.soft_labels @ table.sample_weight, np.exp(log_rates(base, table)) if base else 1
                 expected = table.loc * rate * total / (table.lines * rate).sum()
                 # A busy year says more than a quiet one, but must not drown it.
-                weight = table.stands_for / np.sqrt(1 + total / 50)
-                parts.append([table.features, np.array(table.tokens, object), table.sure_fixes, expected, weight])
+                weight = table.sample_weight / np.sqrt(1 + total / 50)
+                parts.append([table.features, np.array(table.tokens, object), table.soft_labels, expected, weight])
         if not parts:
-            raise InputError("found no fix to learn from: training needs 18 months of history or more, with bug fixes")
+            raise BugcastError(
+                "found no fix to learn from: training needs 18 months of history or more, with bug fixes"
+            )
         features, tokens, *rest = (np.concatenate(column) for column in zip(*parts, strict=True))
         return cls(features, tokens.tolist(), *rest)

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from onnx import TensorProto, compose, helper, numpy_helper
 
 from bugcast.model.file import load_model
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Graph
 from bugcast.model.manifest import MANIFEST, Manifest
+from bugcast.support.arrays import Floats
 
 TOLERANCE = 1e-4
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 
 
 @contextmanager
@@ -12,4 +12,4 @@ def needs(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         remedy = f'run `pip install ".[{extra}]"` in bugcast\'s checkout'
-        raise InputError(f"this needs {error.name}, which the default install leaves out: {remedy}") from None
+        raise BugcastError(f"this needs {error.name}, which the default install leaves out: {remedy}") from None

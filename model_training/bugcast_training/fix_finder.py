@@ -19,8 +19,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_recall_fscore_support, roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
 from bugcast.history import fix_features
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, shape, words
@@ -28,9 +26,11 @@ from bugcast.history.fixes import LearnedFixes, could_be_fix, with_habits
 from bugcast.history.log import Log
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
-from bugcast.settings import read_text
-from bugcast.words import Words
-from bugcast.work import Work
+from bugcast.model.words import Words
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import read_text
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import Project
 from bugcast_training.export import GraphBuilder, check_parity
 from bugcast_training.tree_export import add_trees
@@ -50,14 +50,14 @@ class Labelled:
     covered: NDArray[np.bool_]  # in a year that the list covers, rather than one with a few stragglers
 
 
-def labelled(project: Project, lists: Path, work: Work) -> Labelled:
+def labelled(project: Project, lists: Path, workers: Workers) -> Labelled:
     path = lists / project.fix_list
     listed = {(row.get("commit_id") or "").encode() for row in csv.DictReader(io.StringIO(read_text(path)))}
-    with Cache.of(project.repository) as cache:
-        everything = Log(project.repository, cache, work).commits(project.repository.ancestry(project.commit))
+    with Cache(project.repository.cache_folder) as cache:
+        everything = Log(project.repository, cache, workers).commits(project.repository.ancestry(project.commit))
     commits = [commit for commit in everything if commit.edits and len(commit.parents) < 2]
     if not (times := [commit.time for commit in commits if commit.name in listed]):
-        raise InputError(f"{path}: no value in the column `commit_id` is a commit of {project.name}")
+        raise BugcastError(f"{path}: no value in the column `commit_id` is a commit of {project.name}")
     first, last = min(times), max(times)
     commits = [commit for commit in commits if first <= commit.time <= last]
     is_fix = np.array([commit.name in listed for commit in commits])

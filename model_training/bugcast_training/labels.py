@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bugcast.history.changes import DAY, Changes, Ints
+from bugcast.history.commit_table import DAY, CommitTable
 from bugcast.history.index import History
 from bugcast.history.lines import Line
 from bugcast.history.versions import Version, file_versions
-from bugcast.model.graph import Floats
 from bugcast.scoring.rows import Rows
+from bugcast.support.arrays import Floats, Ints
 
 HORIZON = 365 * DAY
 
@@ -23,7 +23,7 @@ _UNTANGLED_FILES = 10  # a fix of more files is mostly something else
 
 
 @dataclass(frozen=True)
-class Landings:
+class LaterFixes:
     """Each row that a later fix changed. A fix weighs 1, split over all the lines that it changed."""
 
     fix: Ints
@@ -41,7 +41,7 @@ class Landings:
 class Future:
     """One replay of the whole history, in which the lines of each cutoff and of each later fix are the same objects."""
 
-    def __init__(self, history: History, changes: Changes, cutoffs: Collection[bytes], counts: Counts) -> None:
+    def __init__(self, history: History, changes: CommitTable, cutoffs: Collection[bytes], counts: Counts) -> None:
         """`counts` says of a path whether its file is ranked."""
         self._changes = changes
         self._row_of = {commit.name: row for row, commit in enumerate(history.commits)}
@@ -70,7 +70,7 @@ class Future:
             if version in fixing and touched:
                 self._touched[change_of[self._row_of[version.commit.name]]] += touched
 
-    def labels(self, cutoff: bytes, known: Changes, rows: Rows) -> tuple[Landings, Floats]:
+    def labels(self, cutoff: bytes, known: CommitTable, rows: Rows) -> tuple[LaterFixes, Floats]:
         """The fixes; and to learn from, each row's share of every change, by how surely that is a fix and no more."""
         place: dict[int, tuple[int, int]] = {}  # a line's row, and the row of the place just below it
         for start, file in zip(rows.starts, rows.files, strict=False):
@@ -92,6 +92,6 @@ class Future:
         share = np.array(list(hits.values())) / size * (rows.loc[row] > 0)
         sureness = changes.fix_chance[fix] * np.minimum(_UNTANGLED_FILES / changes.files[fix], 1)
         is_fix = changes.is_fix[fix] & (share > 0)
-        return Landings(fix[is_fix], row[is_fix], share[is_fix]), Landings(fix, row, share * sureness).per_row(
+        return LaterFixes(fix[is_fix], row[is_fix], share[is_fix]), LaterFixes(fix, row, share * sureness).per_row(
             len(rows)
         )

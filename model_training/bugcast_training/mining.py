@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.cache import Cache
 from bugcast.history import change_features
-from bugcast.model.graph import Floats, Graph
-from bugcast.packing import pack, unpack
-from bugcast.scoring.feature_names import ALL
+from bugcast.model.feature_names import ALL
+from bugcast.model.graph import Graph
+from bugcast.model.words import Words
 from bugcast.scoring.features import Context, features, matrix
 from bugcast.scoring.level import recent_fixes
-from bugcast.words import Words
-from bugcast.work import Work
+from bugcast.support.arrays import Floats
+from bugcast.support.cache import Cache
+from bugcast.support.packing import pack, unpack
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import Project
-from bugcast_training.labels import Landings
+from bugcast_training.labels import LaterFixes
 from bugcast_training.replay import Date, latest, past_dates, whole_timeline
 from bugcast_training.szz import ChangeTable, change_table
 
@@ -34,19 +35,19 @@ class Table:
     features: NDArray[np.float32]
     tokens: list[str]  # of each row, separated by spaces
     loc: Floats
-    is_unit: NDArray[np.bool_]
-    stands_for: Floats  # rows: most that got no fix are left out, and the rest weighted up
-    landings: Landings
-    sure_fixes: Floats
+    is_method: NDArray[np.bool_]
+    sample_weight: Floats  # rows: most that got no fix are left out, and the rest weighted up
+    later_fixes: LaterFixes
+    soft_labels: Floats
     recent_fixes: float
 
     @property
     def fixes(self) -> Floats:
-        return self.landings.per_row(len(self.loc))
+        return self.later_fixes.per_row(len(self.loc))
 
     @property
     def lines(self) -> Floats:
-        return self.loc * self.stands_for
+        return self.loc * self.sample_weight
 
     @property
     def words(self) -> Words:
@@ -62,10 +63,12 @@ class Mined:
     changes: ChangeTable
 
 
-def mine(project: Project, finder: Graph, dates: int, last_whole: bool = False, work: Work | None = None) -> Mined:
+def mine(
+    project: Project, finder: Graph, dates: int, last_whole: bool = False, workers: Workers | None = None
+) -> Mined:
     """The result is kept in the repository's cache, so that a training that was stopped goes on from there."""
-    with Cache.of(project.repository) as cache, Work() as own:
-        today = latest(project, finder, cache, work or own)
+    with Cache(project.repository.cache_folder) as cache, Workers() as own:
+        today = latest(project, finder, cache, workers or own)
         asked = project.name, project.commit, project.settings, today.archive.rule.digest, dates, last_whole
         key = hashlib.sha256(repr((asked, ALL, change_features.NAMES)).encode()).digest()
         for data in cache.get("mined", [key]).values():
@@ -82,20 +85,20 @@ def mine(project: Project, finder: Graph, dates: int, last_whole: bool = False, 
 
 
 def _table(project: str, date: Date, whole: bool) -> Table:
-    rows, fixes = date.facts.rows, date.landings.per_row(len(date.facts.rows))
+    rows, fixes = date.facts.rows, date.later_fixes.per_row(len(date.facts.rows))
     rate = max(_CLEAN_PER_FIX * fixes.sum(), _LEAST_CLEAN) / len(rows)
-    chance = np.maximum(rate * (1 + 2 * rows.loc / rows.loc.mean()) / 3, date.sure_fixes / _SURELY_KEPT)
+    chance = np.maximum(rate * (1 + 2 * rows.loc / rows.loc.mean()) / 3, date.soft_labels / _SURELY_KEPT)
     chance = np.where(whole | (fixes > 0), 1, np.minimum(chance, 1)) * (rows.loc > 0)
     kept = np.flatnonzero(np.random.default_rng(date.changes.numbers[-1]).random(len(rows)) < chance)
     return Table(
         project,
         date.day,
         matrix(features(date.facts, Context.of(date.facts)), ALL)[kept],
-        [unit.tokens if unit else "" for unit in map(rows.units.__getitem__, kept.tolist())],
+        [method.tokens if method else "" for method in map(rows.methods.__getitem__, kept.tolist())],
         rows.loc[kept],
-        rows.is_unit[kept],
+        rows.is_method[kept],
         1 / chance[kept],
-        Landings(date.landings.fix, kept.searchsorted(date.landings.row), date.landings.share),
-        date.sure_fixes[kept],
+        LaterFixes(date.later_fixes.fix, kept.searchsorted(date.later_fixes.row), date.later_fixes.share),
+        date.soft_labels[kept],
         recent_fixes(date.changes),
     )

@@ -7,29 +7,30 @@ from functools import cache
 
 import numpy as np
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
-from bugcast.history.changes import Changes
+from bugcast.history.commit_table import CommitTable
 from bugcast.history.commits import Commit
 from bugcast.history.fixes import fix_rule
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.graph import Graph
+from bugcast.project.snapshot import Archive, Snapshot
 from bugcast.scoring.features import Facts
-from bugcast.snapshot import Archive, Snapshot
-from bugcast.work import Work
+from bugcast.support.arrays import Floats
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import Project
-from bugcast_training.labels import HORIZON, Future, Landings
+from bugcast_training.labels import HORIZON, Future, LaterFixes
 
 _LEAST_PAST = HORIZON // 2
 
 
 @dataclass(frozen=True)
 class Date:
-    changes: Changes  # up to that day
+    changes: CommitTable  # up to that day
     facts: Facts
-    landings: Landings
-    sure_fixes: Floats
+    later_fixes: LaterFixes
+    soft_labels: Floats
     unread: int  # files that were skipped, or parsed in part
 
     @property
@@ -37,22 +38,22 @@ class Date:
         return self.changes.day(-1)
 
 
-def latest(project: Project, finder: Graph, store: Cache, work: Work) -> Snapshot:
+def latest(project: Project, finder: Graph, store: Cache, workers: Workers) -> Snapshot:
     repository = project.repository
     rule = fix_rule(project.settings.fixes, repository.folder, finder)
-    return Snapshot(Archive(Log(repository, store, work), project.settings, rule), project.commit)
+    return Snapshot(Archive(Log(repository, store, workers), project.settings, rule), project.commit)
 
 
 def whole_timeline(project: Project, snapshot: Snapshot) -> Timeline:
     if not (timeline := snapshot.timeline):
-        raise InputError(f"{project.name} has no history to go by: {snapshot.no_history}")
+        raise BugcastError(f"{project.name} has no history to go by: {snapshot.no_history}")
     timeline.whole_history()
     return timeline
 
 
 def past_dates(project: Project, today: Snapshot, most: int, spread: bool = True) -> Iterator[Date]:
     """Oldest first."""
-    timeline, progress = whole_timeline(project, today), today.archive.log.work.progress
+    timeline, progress = whole_timeline(project, today), today.archive.log.workers.progress
     if not (chosen := [commit.name for commit in cutoffs(timeline.history.commits, most, spread)]):
         return
     counts = cache(lambda path: not today.left_out(os.fsdecode(path), {}))

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from bugcast.model.graph import Floats, Graph
+from bugcast.model.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
+from bugcast.model.graph import Graph
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY, Levels
-from bugcast.scoring.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
-from bugcast.work import Progress
+from bugcast.support.arrays import Floats
+from bugcast.support.workers import Progress
 from bugcast_training.effort import LEAST_FIXES, Shares, Trial, by_method
 from bugcast_training.examples import Examples, log_rates
 from bugcast_training.mining import Table
@@ -62,7 +63,7 @@ def project_folds(tables: Sequence[Table], folds: int) -> list[list[str]]:
 def beside_baselines(table: Table, own: Mapping[str, Floats]) -> Trial:
     priorities = {**own, **{name: rank(table) for name, rank in BASELINES.items()}}
     return Trial(
-        table.lines, table.landings, {name: by_method(each, table.is_unit) for name, each in priorities.items()}
+        table.lines, table.later_fixes, {name: by_method(each, table.is_method) for name, each in priorities.items()}
     )
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.history.change_features import NAMES
-from bugcast.history.changes import DAY, Ints
+from bugcast.history.commit_table import DAY
 from bugcast.history.timeline import Timeline
-from bugcast.model.graph import Floats
+from bugcast.support.arrays import Floats, Ints
 
 WITHIN_DAYS = 730
 

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from bugcast.commands.options import FOLDER, PATH
-from bugcast.errors import InputError
 from bugcast.model.manifest import Manifest
+from bugcast.project.settings import FILE_NAME
 from bugcast.reports.terminal import progress
-from bugcast.settings import FILE_NAME
-from bugcast.wording import count, printable
-from bugcast.work import Work
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import count, printable
+from bugcast.support.workers import Workers
 from bugcast_training.cluster import cluster
 from bugcast_training.corpus import Project, corpus_projects, distinct, local_project
 from bugcast_training.effort import LEAST_FIXES
@@ -41,13 +41,18 @@ def command(
         from bugcast_training.trainer import Recipe, train
 
     if bool(corpus) != bool(clones):
-        raise InputError("--corpus and --clones go together")
+        raise BugcastError("--corpus and --clones go together")
     if out.is_dir() or not os.access(out.parent, os.W_OK):
-        raise InputError(f"{out} cannot be written: give a file in a folder that exists and is writable")
+        raise BugcastError(f"{out} cannot be written: give a file in a folder that exists and is writable")
     projects = corpus_projects(corpus, clones) if corpus and clones else []
     projects = distinct(projects + [local_project(folder) for folder in repos or ([] if corpus else [Path.cwd()])])
-    with cluster(address) as executor, needs("train"), progress() as report, Work(report, executor=executor) as work:
-        manifest, graphs = train(projects, Recipe(**recipe), work)
+    with (
+        cluster(address) as executor,
+        needs("train"),
+        progress() as report,
+        Workers(report, executor=executor) as workers,
+    ):
+        manifest, graphs = train(projects, Recipe(**recipe), workers)
     validation = manifest.scores.get("validation")
     if validation and not validation["wins"] and _is_in_use(out, projects):
         outcome = f"Left {out} as it is, since it is in use. Another --out would get the new model, which learned"

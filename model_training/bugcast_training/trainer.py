@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec import structs
 
-from bugcast.errors import InputError
 from bugcast.java.grammar import GRAMMAR
 from bugcast.model.file import load_model
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import CHANGE, FIX, FORMAT, RISK, RISK_WITHOUT_HISTORY, Manifest
-from bugcast.work import Work
+from bugcast.support.errors import BugcastError
+from bugcast.support.workers import Workers
 from bugcast_training import change_model, fix_finder, risk_model
 from bugcast_training.corpus import Project
 from bugcast_training.correction import fit_correction
@@ -39,23 +39,25 @@ class Recipe:
     epochs: int = 8
 
 
-def train(projects: Sequence[Project], recipe: Recipe, work: Work) -> Trained:
+def train(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
     from_scratch = recipe.from_scratch or recipe.network or recipe.fix_lists
-    return (_from_scratch if from_scratch else _corrected)(projects, recipe, work)
+    return (_from_scratch if from_scratch else _corrected)(projects, recipe, workers)
 
 
-def mine_all(projects: Sequence[Project], finder: Graph, dates: int, last_whole: bool, work: Work) -> dict[str, Mined]:
+def mine_all(
+    projects: Sequence[Project], finder: Graph, dates: int, last_whole: bool, workers: Workers
+) -> dict[str, Mined]:
     """Several repositories get a core each. A single one gets them all."""
     job = partial(
-        mine, finder=finder, dates=dates, last_whole=last_whole, work=None if work.spreads(projects) else work
+        mine, finder=finder, dates=dates, last_whole=last_whole, workers=None if workers.spreads(projects) else workers
     )
-    return dict(zip((each.name for each in projects), work.each("Mining repositories", job, projects), strict=True))
+    return dict(zip((each.name for each in projects), workers.each("Mining repositories", job, projects), strict=True))
 
 
-def _corrected(projects: Sequence[Project], recipe: Recipe, work: Work) -> Trained:
+def _corrected(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
     shipped, projects = load_model(), [project for project in projects if project.risk]
-    mined = mine_all(projects, shipped.graphs[FIX], recipe.dates, True, work)
-    graph, validation = fit_correction([each.tables for each in mined.values()], shipped.graphs[RISK], work)
+    mined = mine_all(projects, shipped.graphs[FIX], recipe.dates, True, workers)
+    graph, validation = fit_correction([each.tables for each in mined.values()], shipped.graphs[RISK], workers)
     base = shipped.manifest
     training = _learned_from(projects, mined) | {"learner": "correction", "device": "CPU", "corrects": base.training}
     scores = {name: base.scores[name] for name in ("fix_finder", "change")} | {"validation": validation}
@@ -63,15 +65,18 @@ def _corrected(projects: Sequence[Project], recipe: Recipe, work: Work) -> Train
     return manifest, shipped.graphs | {RISK: graph}
 
 
-def _from_scratch(projects: Sequence[Project], recipe: Recipe, work: Work) -> Trained:
+def _from_scratch(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
     from bugcast_training.networks.backend import device  # Keras takes seconds to load
 
-    finder, finder_data, finder_scores = _finder(projects, recipe.fix_lists, work)
+    finder, finder_data, finder_scores = _finder(projects, recipe.fix_lists, workers)
     projects = [project for project in projects if project.risk]
-    mined = mine_all(projects, finder, recipe.dates, False, work)
-    tables, fit = [table for each in mined.values() for table in each.tables], partial(_fit, recipe, work)
+    mined = mine_all(projects, finder, recipe.dates, False, workers)
+    tables, fit = [table for each in mined.values() for table in each.tables], partial(_fit, recipe, workers)
     graphs = risk_model.fit_graphs(tables, fit) | {FIX: finder}
-    scores = {"risk": risk_model.left_out_scores(tables, fit, recipe.folds, work.progress), "fix_finder": finder_scores}
+    scores = {
+        "risk": risk_model.left_out_scores(tables, fit, recipe.folds, workers.progress),
+        "fix_finder": finder_scores,
+    }
     changes = {name: each.changes for name, each in mined.items()}
     if sum(table.is_settled.sum() for table in changes.values()) >= change_model.LEAST_CHANGES:
         graphs[CHANGE] = change_model.fit_change_model(list(changes.values()))
@@ -84,10 +89,10 @@ def _from_scratch(projects: Sequence[Project], recipe: Recipe, work: Work) -> Tr
     return Manifest(FORMAT, GRAMMAR, infos, levels, _learned_from(projects, mined) | training, scores), graphs
 
 
-def _fit(recipe: Recipe, work: Work, examples: Examples, names: Sequence[str]) -> Graph:
+def _fit(recipe: Recipe, workers: Workers, examples: Examples, names: Sequence[str]) -> Graph:
     from bugcast_training.networks.rate import fit_network
 
-    network = fit_network(recipe.network or "cnn-mlp", recipe.epochs, work.progress, examples, names).graph
+    network = fit_network(recipe.network or "cnn-mlp", recipe.epochs, workers.progress, examples, names).graph
     if recipe.network:
         return network
     return weighted_sum([(NETWORK_SHARE, network), (1 - NETWORK_SHARE, fit_trees(examples, names))])
@@ -99,19 +104,19 @@ def _learned_from(projects: Sequence[Project], mined: dict[str, Mined]) -> dict[
         "repositories": [
             project.identity() | {"dates": [table.date for table in mined[project.name].tables]} for project in projects
         ],
-        "rows": round(sum(float(table.stands_for.sum()) for table in tables)),
+        "rows": round(sum(float(table.sample_weight.sum()) for table in tables)),
         "fixes": round(sum(float(table.fixes.sum()) for table in tables)),
     }
 
 
-def _finder(projects: Sequence[Project], fix_lists: Path | None, work: Work) -> tuple[Graph, Any, Any]:
+def _finder(projects: Sequence[Project], fix_lists: Path | None, workers: Workers) -> tuple[Graph, Any, Any]:
     """The fix finder, what it learned from, and its scores."""
     if fix_lists is None:
         shipped = load_model()
         return shipped.graphs[FIX], shipped.manifest.training["fix_finder"], shipped.manifest.scores["fix_finder"]
     listed = [project for project in projects if project.fix_list]
     if len(listed) < _LEAST_LISTS:
-        raise InputError(f"--fix-lists needs a corpus in which {_LEAST_LISTS} or more repositories have a `fix_list`")
-    labelled = [fix_finder.labelled(project, fix_lists, work) for project in listed]
+        raise BugcastError(f"--fix-lists needs a corpus in which {_LEAST_LISTS} or more repositories have a `fix_list`")
+    labelled = [fix_finder.labelled(project, fix_lists, workers) for project in listed]
     data = [project.identity() for project in listed]
     return fix_finder.fit_fix_finder(labelled), data, fix_finder.left_out_scores(labelled)

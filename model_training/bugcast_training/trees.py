@@ -6,10 +6,10 @@ from typing import NamedTuple
 import lightgbm
 import numpy as np
 
+from bugcast.model import feature_names
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
-from bugcast.scoring import feature_names
-from bugcast.work import cores
+from bugcast.support.workers import cores
 from bugcast_training.examples import Examples, columns
 from bugcast_training.tree_export import REPEATABLE, trees_graph
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bugcast.java.outline import Unit
+from bugcast.java.outline import Method
 from bugcast.scoring.reasons import Explainer
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.wording import count
+from bugcast.support.text import count
 from bugcast_server.index import Index
 
 
 @dataclass(frozen=True)
-class Method:
+class ScoredMethod:
     row: int
-    unit: Unit
+    unit: Method
     rate: float
     band: str  # or "silenced"
 
@@ -40,15 +40,15 @@ class Assessment:
         return self.text.split("\n")
 
     @cached_property
-    def methods(self) -> list[Method]:
+    def methods(self) -> list[ScoredMethod]:
         """Riskiest first."""
         methods = [
-            Method(row, unit, rate, "silenced" if unit.silenced else self.scorer.band(rate))
-            for row, (unit, rate) in enumerate(zip(self.file.outline.units, self.scores.rate.tolist(), strict=False))
+            ScoredMethod(row, unit, rate, "silenced" if unit.silenced else self.scorer.band(rate))
+            for row, (unit, rate) in enumerate(zip(self.file.outline.methods, self.scores.rate.tolist(), strict=False))
         ]
         return sorted(methods, key=lambda method: -method.rate)
 
-    def reasons(self, methods: list[Method]) -> list[list[str]]:
+    def reasons(self, methods: list[ScoredMethod]) -> list[list[str]]:
         if self.index:
             found = Explainer(self.scorer).of_units(self.scores, [method.row for method in methods])
             return [[reason.text for reason in reasons] for reasons in found]

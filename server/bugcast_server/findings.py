@@ -3,9 +3,9 @@
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from bugcast.java.outline import Unit
-from bugcast.wording import count, printable
-from bugcast_server.assessment import Assessment, Method
+from bugcast.java.outline import Method
+from bugcast.support.text import count, printable
+from bugcast_server.assessment import Assessment, ScoredMethod
 from bugcast_server.options import BANDS, Options
 
 SOURCE = "bugcast"
@@ -14,7 +14,7 @@ _SEVERITY = {"high": types.DiagnosticSeverity.Warning, "medium": types.Diagnosti
 _START = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
-def name_range(assessment: Assessment, unit: Unit, codec: PositionCodec) -> types.Range:
+def name_range(assessment: Assessment, unit: Method, codec: PositionCodec) -> types.Range:
     row, start, end = unit.name_span
     line = assessment.lines[row]
     shift = not row and line.startswith("\ufeff")
@@ -69,21 +69,21 @@ def lenses(assessment: Assessment, options: Options, codec: PositionCodec) -> li
     return [types.CodeLens(place, types.Command(title, "")) for place, title in titles]
 
 
-def method_named_at(assessment: Assessment, place: types.Range) -> Method | None:
+def method_named_at(assessment: Assessment, place: types.Range) -> ScoredMethod | None:
     """Only on the line of its name, which leaves the rest of the method to the Java server."""
     return next(
         (each for each in assessment.methods if place.start.line <= each.unit.name_span[0] <= place.end.line), None
     )
 
 
-def silence_action(assessment: Assessment, method: Method, uri: str, codec: PositionCodec) -> types.CodeAction:
-    unit, units = method.unit, assessment.file.outline.units
+def silence_action(assessment: Assessment, method: ScoredMethod, uri: str, codec: PositionCodec) -> types.CodeAction:
+    unit, methods = method.unit, assessment.file.outline.methods
     row = unit.start_line - 1
     line = assessment.lines[row]
     indent = line[: len(line) - len(line.lstrip(" \t"))]
     before = line[: unit.name_span[1]] if unit.name_span[0] == row else line
     shares_its_line = (
-        any(mark in before for mark in ("{", "}", ";", "*/")) or sum(u.end_line == row + 1 for u in units) > 1
+        any(mark in before for mark in ("{", "}", ";", "*/")) or sum(u.end_line == row + 1 for u in methods) > 1
     )
     if shares_its_line:
         at, text = name_range(assessment, unit, codec).end, " /* bugcast: ignore */"

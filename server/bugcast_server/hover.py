@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bugcast.history.changes import Changes
-from bugcast.markdown import code, escaped
+from bugcast.history.commit_table import CommitTable
 from bugcast.scoring.history_features import YEAR
-from bugcast.wording import count
-from bugcast_server.assessment import Assessment, Method
+from bugcast.support.markdown import code, escaped
+from bugcast.support.text import count
+from bugcast_server.assessment import Assessment, ScoredMethod
 from bugcast_server.findings import figures
 
 _MOST = 3
@@ -17,7 +17,7 @@ _CHANGE_AGAINST_FIX = 0.2
 _CALL = re.compile(r"\b(?!(?:if|for|while|switch|catch|try|return|synchronized)\b)\w+\s*\(")
 
 
-def hover_text(assessment: Assessment, method: Method) -> str:
+def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
     if method.band == "silenced":
         return "**bugcast**: a comment silences this method."
     parts = [
@@ -40,7 +40,7 @@ def _code(text: str) -> str:
     return code(text[:_CODE_LENGTH] + "..." * (len(text) > _CODE_LENGTH))
 
 
-def _movement(assessment: Assessment, method: Method) -> str:
+def _movement(assessment: Assessment, method: ScoredMethod) -> str:
     if not assessment.index or assessment.index.committed is None:
         return ""
     before = assessment.index.committed.get(assessment.file.path, {}).get(method.unit.name)
@@ -53,14 +53,14 @@ def _movement(assessment: Assessment, method: Method) -> str:
     return f" Edits since the last commit {verb} it by {abs(change):.0%}, from {before:.2f}."
 
 
-def _fixes(assessment: Assessment, method: Method) -> Iterator[str]:
+def _fixes(assessment: Assessment, method: ScoredMethod) -> Iterator[str]:
     changes, touches = assessment.scorer.changes, assessment.scores.facts.touches
     if changes and touches:
         for row in changes.likely_fixes(touches.changes_of(method.row))[:_MOST]:
             yield f"`{changes.short_name(row)}` {escaped(changes.titles[row])} ({changes.day(row)})"
 
 
-def _lines(assessment: Assessment, method: Method) -> Iterator[str]:
+def _lines(assessment: Assessment, method: ScoredMethod) -> Iterator[str]:
     """The model scores methods. Within one, lines go by their own fixes and changes, then by their calls."""
     changes, unit = assessment.scorer.changes, method.unit
     touched = _touched(assessment, changes) if changes else {}
@@ -81,7 +81,7 @@ def _lines(assessment: Assessment, method: Method) -> Iterator[str]:
     return (text for *_, text in sorted(ranked)[:_MOST])
 
 
-def _touched(assessment: Assessment, changes: Changes) -> dict[int, list[int]]:
+def _touched(assessment: Assessment, changes: CommitTable) -> dict[int, list[int]]:
     past, found = assessment.file.past, defaultdict(list)
     for row, change in dict.fromkeys(zip(past.rows.tolist(), changes.rows(past.marks).tolist(), strict=True)):
         found[row].append(change)

@@ -13,13 +13,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
-from bugcast.forecast import Forecast
 from bugcast.history.past import Past
+from bugcast.project.forecast import Forecast
+from bugcast.project.workspace import NoJavaFilesError, Workspace
 from bugcast.scoring.scorer import Scorer, Scores
-from bugcast.work import Progress, Work, collect_rarely
-from bugcast.workspace import NoJavaFilesError, Workspace
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.workers import Progress, Workers, collect_rarely
 
 # -P keeps the current folder, which is the user's repository, off the import path.
 PYTHON = (sys.executable, "-P", "-m")
@@ -36,8 +36,11 @@ class Index:
 
 def build_index(root: Path, progress: Progress) -> Index:
     workspace = Workspace.around([root])
-    with Work(progress) as work, Cache.of(workspace.repository) as cache:
-        forecast = Forecast(workspace, None, cache, work)
+    with (
+        Workers(progress) as workers,
+        Cache(workspace.repository.cache_folder if workspace.repository else None) as cache,
+    ):
+        forecast = Forecast(workspace, None, cache, workers)
         files = forecast.snapshot.files if forecast.snapshot else []
     on_disk, blobs = forecast.scores, forecast.snapshot.blobs if forecast.snapshot else {}
     edited = [file for file in files if forecast.sources.blobs.get(file.path) != blobs[file.path]]
@@ -53,7 +56,7 @@ def build_index(root: Path, progress: Progress) -> Index:
 
 def _risks(scores: Scores) -> dict[str, dict[str, float]]:
     rows, found = scores.rows, dict[str, dict[str, float]]()
-    for unit, file, risk in zip(rows.units, rows.file.tolist(), (scores.rate * rows.loc).tolist(), strict=True):
+    for unit, file, risk in zip(rows.methods, rows.file.tolist(), (scores.rate * rows.loc).tolist(), strict=True):
         found.setdefault(rows.files[file].path, {}).update({unit.name: risk} if unit else {})
     return found
 
@@ -66,13 +69,13 @@ async def index_in_child(root: Path, progress: Progress) -> Index | None:
     try:
         while True:
             message = pickle.loads(await child.stdout.readexactly(int.from_bytes(await child.stdout.readexactly(8))))
-            if isinstance(message, InputError):
+            if isinstance(message, BugcastError):
                 raise message
             if not isinstance(message, tuple):
                 return message if isinstance(message, Index) else None
             progress(*message)
     except asyncio.IncompleteReadError:
-        raise InputError(f"indexing {root} stopped early; `bugcast status` there shows why") from None
+        raise BugcastError(f"indexing {root} stopped early; `bugcast status` there shows why") from None
     finally:
         with suppress(ProcessLookupError):
             child.kill()
@@ -95,7 +98,7 @@ def serve_parent(root: Path) -> None:
         send(build_index(root, lambda *step: send(step)))
     except NoJavaFilesError:
         send(None)
-    except InputError as error:
+    except BugcastError as error:
         send(error)
     except OSError as error:
-        send(InputError(str(error)))
+        send(BugcastError(str(error)))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 
 BANDS = {"off": (), "high": ("high",), "medium": ("high", "medium"), "all": ("high", "medium", "low")}
 
@@ -21,4 +21,4 @@ def read_options(given: Any) -> Options:
     try:
         return msgspec.convert(given or {}, Options)  # Neovim sends an empty table as a list
     except msgspec.ValidationError as error:
-        raise InputError(f"a bad editor setting: {str(error).replace('`$.', '`')}") from None
+        raise BugcastError(f"a bad editor setting: {str(error).replace('`$.', '`')}") from None

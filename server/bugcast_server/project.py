@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bugcast.errors import InputError
-from bugcast.history.git import NoRepositoryError, Repository
+from bugcast.git.repository import NoRepositoryError, Repository
 from bugcast.history.past import NO_PAST
 from bugcast.java.outline import outline
 from bugcast.model.file import Model, model_of
+from bugcast.project.selection import Selection
+from bugcast.project.settings import FILE_NAME, Bands, Settings, load_settings
 from bugcast.scoring.features import Facts
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import calibrated
-from bugcast.selection import Selection
-from bugcast.settings import FILE_NAME, Bands, Settings, load_settings
+from bugcast.support.errors import BugcastError
 from bugcast_server.assessment import Assessment
 from bugcast_server.index import Index
 
@@ -46,7 +46,7 @@ class Project:
             self.settings = load_settings(self.root)
             self._stamp = self._stamp_now()  # before the model is read, so that a write during the read is not missed
             self._loaded = model_of(self.root, self.settings), Selection(self.settings)
-        except InputError as error:
+        except BugcastError as error:
             self._stamp, self.problem = self._stamp_now(), str(error)
         if before != (self.settings, self._loaded and self._loaded[0].manifest):
             self.index = None

@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_server import findings
 from bugcast_server.hover import hover_text
 from bugcast_server.project import find_root
@@ -81,7 +81,7 @@ def create_server() -> LanguageServer:
         folders = session.folders
         try:
             places = {folder: find_root(folder / "any.java", folders)[0] for folder in folders}
-        except InputError as error:
+        except BugcastError as error:
             return {"items": [], "notes": [str(error)]}
         for project in (document.project for document in session.documents.values()):
             if project.indexed and project.root not in places.values():

@@ -12,9 +12,9 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from bugcast.errors import InputError
-from bugcast.wording import printable
-from bugcast.work import Progress
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import printable
+from bugcast.support.workers import Progress
 from bugcast_server import findings
 from bugcast_server.assessment import Assessment
 from bugcast_server.index import index_in_child
@@ -59,7 +59,7 @@ class Session:
     def configure(self, given: object) -> None:
         try:
             self.options = read_options(given)
-        except InputError as error:
+        except BugcastError as error:
             self._tell("options", str(error))
         self._refresh(None)
 
@@ -68,7 +68,7 @@ class Session:
             return
         try:
             root, repository, indexed = find_root(path, self.folders)
-        except InputError as error:
+        except BugcastError as error:
             self._tell("git", str(error))
             return
         project = self._projects.setdefault(root, Project(root, repository, indexed))
@@ -101,7 +101,7 @@ class Session:
 
     def assessed(self, uri: str) -> Assessment | None:
         """Of the buffer as it is now."""
-        with suppress(InputError):
+        with suppress(BugcastError):
             return self._assess(uri) if uri in self.documents else None
         return None
 
@@ -115,7 +115,7 @@ class Session:
                 status["band"], text = findings.file_summary(assessment)
             else:
                 text = document.project.problem or "not ranked: test, generated, vendored or excluded code"
-        except InputError as error:
+        except BugcastError as error:
             found, text = [findings.not_scored(str(error))], f"not scored: {error}"
         self._send(uri, found)
         self._server.protocol.notify(STATUS, status | {"text": text})
@@ -163,7 +163,7 @@ class Session:
             async with self._progress(f"bugcast: indexing {project.root.name}") as progress:
                 project.index = await index_in_child(project.root, progress)
             self._tell((project.root, "index"), "")
-        except InputError as error:
+        except BugcastError as error:
             project.index, project.problem = None, str(error)
             self._tell((project.root, "index"), project.problem)
         project.indexing = None

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from bugcast.reports.data import write_json
-from bugcast.wording import rounded
-from bugcast_hooks.review import File, Method, Review
+from bugcast.support.text import rounded
+from bugcast_hooks.review import ChangedMethod, File, Review
 
 
 def write(review: Review) -> None:
@@ -27,7 +27,7 @@ def _file(file: File) -> dict[str, Any]:
     return file.item.record() | {"note": file.note, "past_fixes": list(map(asdict, file.fixes)), "methods": methods}
 
 
-def _method(method: Method) -> dict[str, Any]:
+def _method(method: ChangedMethod) -> dict[str, Any]:
     return method.item.record() | {
         "verdict": method.verdict,
         "risk_before": rounded(method.before.risk),

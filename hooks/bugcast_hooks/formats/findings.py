@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bugcast.wording import printable
+from bugcast.support.text import printable
 from bugcast_hooks.formats import phrases
 from bugcast_hooks.review import Review
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 from bugcast_hooks.formats import markdown, phrases
 from bugcast_hooks.review import Review
 

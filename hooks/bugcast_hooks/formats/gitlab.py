@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from bugcast.reports.gaps import PARTIAL
-from bugcast.wording import printable
+from bugcast.support.text import printable
 from bugcast_hooks.formats.findings import Finding, findings
 from bugcast_hooks.review import Review
 

@@ -4,8 +4,8 @@ import re
 import sys
 from collections.abc import Iterator
 
-from bugcast.markdown import code, escaped
-from bugcast.wording import count
+from bugcast.support.markdown import code, escaped
+from bugcast.support.text import count
 from bugcast_hooks.formats import phrases
 from bugcast_hooks.review import File, Review
 

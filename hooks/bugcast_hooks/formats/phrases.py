@@ -1,7 +1,7 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
-from bugcast.wording import count
-from bugcast_hooks.review import EFFORT, Companion, Fix, Method, Review
+from bugcast.support.text import count
+from bugcast_hooks.review import EFFORT, ChangedMethod, Companion, Fix, Review
 
 EFFORT_MARK = f"{EFFORT:.0%} of the reading effort ends here"
 SILENCED = "is newly silenced by a comment"
@@ -22,7 +22,7 @@ def odds(review: Review) -> str:
     return f"{chance}, higher than {found.percentile}% of the last {found.compared} changes here."
 
 
-def verdict(method: Method) -> str:
+def verdict(method: ChangedMethod) -> str:
     """Whose doing the risk is."""
     before = method.before
     if method.verdict == "worse":
@@ -41,13 +41,13 @@ def past_fixes(fixes: list[Fix]) -> str:
     return f"the lines being changed were fixed {times} on {fixes[0].day}: {fixes[0].commit} '{fixes[0].title}'"
 
 
-def facts(method: Method) -> list[str]:
+def facts(method: ChangedMethod) -> list[str]:
     """Each may end with a commit's subject, in quotes."""
     reasons = [reason.text for reason in method.item.reasons] if method.is_notable else []
     return reasons + ([past_fixes(method.fixes)] if method.fixes else [])
 
 
-def finding(method: Method) -> str:
+def finding(method: ChangedMethod) -> str:
     """For a platform that shows one message at a place. Holds users' text."""
     lead = f"{method.item.name}: {method.item.band} defect risk, {verdict(method)}."
     return " ".join([lead, *(f"{fact[0].upper()}{fact[1:]}." for fact in facts(method))])
@@ -66,5 +66,5 @@ def outcome(review: Review) -> str:
     )
 
 
-def rule(method: Method) -> str:
+def rule(method: ChangedMethod) -> str:
     return "raised-risk" if method.is_raised else "existing-risk"

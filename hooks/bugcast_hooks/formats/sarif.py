@@ -7,7 +7,7 @@ import sys
 from typing import Any
 from urllib.parse import quote
 
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 from bugcast_hooks.formats.findings import Finding, findings
 from bugcast_hooks.review import Review
 

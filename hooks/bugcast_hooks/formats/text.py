@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 from bugcast_hooks.formats import phrases
 from bugcast_hooks.review import File, Review
 

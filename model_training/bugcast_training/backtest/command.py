@@ -5,7 +5,7 @@ import click
 from bugcast.commands.options import FOLDER, model_option
 from bugcast.model.file import model_of
 from bugcast.reports.terminal import progress
-from bugcast.work import Work
+from bugcast.support.workers import Workers
 from bugcast_training.backtest import report
 from bugcast_training.backtest.run import backtest
 from bugcast_training.corpus import local_project
@@ -24,6 +24,6 @@ def command(repo: Path, dates: int, style: str, model: Path | None) -> None:
     """Rank the repository as it stood on past dates, and see whether bugcast beat the simple rules."""
     project = local_project(repo)
     chosen = model_of(project.repository.folder, project.settings, model)
-    with progress() as tell, Work(tell) as work:
-        result = backtest(project, chosen, dates, work)
+    with progress() as tell, Workers(tell) as workers:
+        result = backtest(project, chosen, dates, workers)
     _WRITERS[style](result)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bugcast.reports.data import SCHEMA
 from bugcast.reports.html import Page, heights, write_page
-from bugcast.wording import count, printable
+from bugcast.support.text import count, printable
 from bugcast_training.backtest.run import LEAST_FIXES, OURS, OURS_BY_FILE, Backtest
 from bugcast_training.effort import BUDGETS, Shares
 
@@ -104,7 +104,7 @@ def write_html(result: Backtest) -> None:
     if not (shares and result.last):
         click.echo(f"<!doctype html><meta charset=utf-8><title>bugcast</title><p>{conclusion(result)}")
         return
-    trials = [(day.trial, day.trial.landings.per_row(len(day.trial.lines))) for day in result.days]
+    trials = [(day.trial, day.trial.later_fixes.per_row(len(day.trial.lines))) for day in result.days]
     weights = [fixes.sum() + 1e-12 for _, fixes in trials]
     curves = {
         name: np.average([heights(each.priorities[name], each.lines, fixes) for each, fixes in trials], 0, weights)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bugcast.model.graph import Floats
 from bugcast.scoring.features import Facts
+from bugcast.support.arrays import Floats
 from bugcast_training.effort import by_method
 
 _RECENT_DAYS = 730
@@ -27,6 +27,6 @@ def simple_rules(facts: Facts) -> dict[str, Floats]:
         "hotspot": revisions * size,
         "bugspots": spots,
     }
-    return {"longest method first": by_method(rows.loc, rows.is_unit)} | {
+    return {"longest method first": by_method(rows.loc, rows.is_method)} | {
         name: priority[rows.file] for name, priority in by_file.items()
     }

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
 from bugcast.model.file import Model
 from bugcast.model.manifest import FIX
 from bugcast.scoring.scorer import Scorer, Scores, calibrated
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.workers import Workers
 from bugcast_training.backtest.rules import simple_rules
 from bugcast_training.corpus import Project
 from bugcast_training.effort import Shares, Trial, by_method
@@ -28,7 +28,7 @@ class Day:
 
     @property
     def fixes(self) -> int:
-        return self.trial.landings.fixes
+        return self.trial.later_fixes.fixes
 
 
 @dataclass(frozen=True)
@@ -61,18 +61,18 @@ class Backtest:
         return "wins" if is_clear else "too close to call"
 
 
-def backtest(project: Project, model: Model, dates: int, work: Work) -> Backtest:
+def backtest(project: Project, model: Model, dates: int, workers: Workers) -> Backtest:
     days, last = [], None
-    with Cache.of(project.repository) as cache:
-        today = latest(project, model.graphs[FIX], cache, work)
+    with Cache(project.repository.cache_folder) as cache:
+        today = latest(project, model.graphs[FIX], cache, workers)
         if not today.blobs:
-            raise InputError(f"there are no committed Java files in {project.name}")
+            raise BugcastError(f"there are no committed Java files in {project.name}")
         commits = {name.decode() for name in whole_timeline(project, today).changes.names.tolist()}
         for date in past_dates(project, today, dates, spread=False):
             _, scores = last = calibrated(date.facts, model, project.settings.bands)
             rows = scores.rows
-            ours = {OURS: by_method(scores.rate, rows.is_unit), OURS_BY_FILE: scores.of_files[0][rows.file]}
-            trial = Trial(rows.loc, date.landings, ours | simple_rules(date.facts))
+            ours = {OURS: by_method(scores.rate, rows.is_method), OURS_BY_FILE: scores.of_files[0][rows.file]}
+            trial = Trial(rows.loc, date.later_fixes, ours | simple_rules(date.facts))
             days.append(Day(date.day, date.changes.names[-1].decode(), trial, date.unread))
     shares = Shares.of_fixes([day.trial for day in days]) if days else None
     known = not commits.isdisjoint(_commits_in(model.manifest.training))

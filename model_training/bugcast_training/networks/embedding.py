@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.words import Words, keys_of
+from bugcast.model.words import Words, keys_of
 
 DIMENSIONS, WINDOW = 100, 5
 TABLE_ROWS = 4096  # with the rows for padding and for unknown words

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
+from bugcast.model import feature_names
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
-from bugcast.scoring import feature_names
-from bugcast.words import Words
-from bugcast.work import Progress
+from bugcast.model.words import Words
+from bugcast.support.workers import Progress
 from bugcast_training.examples import Examples, columns
 from bugcast_training.export import check_parity
 from bugcast_training.networks.backend import full_precision

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
 from bugcast.model.graph import onnxruntime
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
 from bugcast_training.extras import needs
 from bugcast_training.studies.samples import Array
 
@@ -34,7 +34,7 @@ def load_encoder(name: str) -> tuple[Any, Any]:
         options.intra_op_num_threads = 2
         session = runtime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # three libraries, whose errors share no base class
-        raise InputError(f"could not load the encoder {name}: {' '.join(str(error).split())[:200]}") from None
+        raise BugcastError(f"could not load the encoder {name}: {' '.join(str(error).split())[:200]}") from None
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer, session

@@ -15,7 +15,7 @@ from sklearn.neural_network import BernoulliRBM
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from bugcast.cache import Cache
+from bugcast.support.cache import Cache
 from bugcast_training.networks import code_baselines
 from bugcast_training.networks.backend import device
 from bugcast_training.networks.cnn_mlp import Design, cnn_mlp

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from bugcast.java.declarations import CONSTRUCTORS, METHODS
 from bugcast.java.grammar import Syntax
 from bugcast.java.source import Source
 from bugcast.java.tokens import categorised_tokens, tokens
-from bugcast.java.units import CONSTRUCTORS, METHODS
 from bugcast_training.studies.releases import ENCODING
 
 EDGE_KINDS = ("syntax", "control", "data", "call")

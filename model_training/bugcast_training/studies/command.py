@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from bugcast.commands.options import FOLDER, PATH
-from bugcast.errors import InputError
-from bugcast.wording import count
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import count
 from bugcast_training.extras import needs
 from bugcast_training.studies.names import CODE_MODELS, ENCODER, PAIRS, PROTOCOLS, TABLE_MODELS
 from bugcast_training.studies.releases import read_release
@@ -66,9 +66,9 @@ def promise(
     """CNN-MLP and its baselines: train on one PROMISE release, test on a later one."""
     named = [pair.split(":") for pair in dict.fromkeys(pairs)]
     if any(len(pair) != 2 or not all(pair) for pair in named):
-        raise InputError("--pair takes two releases, as in ant-1.6:ant-1.7")
+        raise BugcastError("--pair takes two releases, as in ant-1.6:ant-1.7")
     if not (named := named or [list(pair) for pair in PAIRS if all((data / f"{each}.csv").exists() for each in pair)]):
-        raise InputError(f"{data} has none of the seven usual pairs: name one with --pair")
+        raise BugcastError(f"{data} has none of the seven usual pairs: name one with --pair")
     releases = {
         name: read_release(data, sources, name) for name in dict.fromkeys(name for pair in named for name in pair)
     }
@@ -167,12 +167,12 @@ def table(repo: Path) -> None:
     from bugcast.model.manifest import FIX
     from bugcast.reports.data import write_rows
     from bugcast.reports.terminal import progress
-    from bugcast.work import Work
+    from bugcast.support.workers import Workers
     from bugcast_training.corpus import local_project
     from bugcast_training.studies.fix_table import HEADER, fix_table
 
-    with progress() as report, Work(report) as work:
-        rows = fix_table(local_project(repo), load_model().graphs[FIX], work)
+    with progress() as report, Workers(report) as workers:
+        rows = fix_table(local_project(repo), load_model().graphs[FIX], workers)
     if not rows:
-        raise InputError(f"{repo}: found no fix that changed the metrics of a method")
+        raise BugcastError(f"{repo}: found no fix that changed the metrics of a method")
     write_rows([HEADER, *((row.commit, row.name, row.time, *row.metrics, row.bugs) for row in rows)])

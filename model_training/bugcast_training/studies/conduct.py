@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bugcast.reports.terminal import progress
-from bugcast.work import Work
+from bugcast.support.workers import Workers
 from bugcast_training.extras import needs
 from bugcast_training.studies.results import evaluate, means
 from bugcast_training.studies.runner import Experiment, run
@@ -33,8 +33,8 @@ def conduct(study: Study, style: str, out: Path | None, jobs: int) -> None:
             from bugcast_training.studies.html_report import html_report
     store = (out or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bugcast")) / "runs"
     store.mkdir(parents=True, exist_ok=True)
-    with progress() as report, Work(report, jobs) as work:
-        outcomes = run(study.experiments, store, work)
+    with progress() as report, Workers(report, jobs) as workers:
+        outcomes = run(study.experiments, store, workers)
     results = evaluate(study.experiments, outcomes)
     records, averages = [result.record() for result in results], means(results)
     devices = ", ".join(sorted({outcome.device for outcome in outcomes.values()}))

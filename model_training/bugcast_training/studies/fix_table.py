@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bugcast.cache import Cache
 from bugcast.history.commits import Commit, line_keys
 from bugcast.history.fix_features import is_production
 from bugcast.history.versions import Version
 from bugcast.java.method_metrics import MethodMetrics
 from bugcast.java.outline import Outline
 from bugcast.model.graph import Graph
-from bugcast.parsing import outlines, start_parsing
-from bugcast.work import Work
+from bugcast.project.parsing import outlines, start_parsing
+from bugcast.support.cache import Cache
+from bugcast.support.workers import Workers
 from bugcast_training.corpus import Project
 from bugcast_training.replay import latest, whole_timeline
 
@@ -30,9 +30,9 @@ class Row(NamedTuple):
     bugs: int
 
 
-def fix_table(project: Project, finder: Graph, work: Work) -> list[Row]:
-    with Cache.of(project.repository) as cache:
-        timeline = whole_timeline(project, latest(project, finder, cache, work))
+def fix_table(project: Project, finder: Graph, workers: Workers) -> list[Row]:
+    with Cache(project.repository.cache_folder) as cache:
+        timeline = whole_timeline(project, latest(project, finder, cache, workers))
         changes = timeline.changes
         is_small_fix = (changes.is_likely_fix & (changes.files <= _MOST_FILES))[changes.change]
         fixes = set(changes.names[is_small_fix].tolist())
@@ -44,17 +44,17 @@ def fix_table(project: Project, finder: Graph, work: Work) -> list[Row]:
         ]
         rows: list[Row] = []
         for start in range(0, len(pairs), _VERSIONS_AT_ONCE):
-            rows += _rows(project, pairs[start : start + _VERSIONS_AT_ONCE], cache, work)
+            rows += _rows(project, pairs[start : start + _VERSIONS_AT_ONCE], cache, workers)
     return subtract(rows)
 
 
-def _rows(project: Project, pairs: list[tuple[Version, Version]], cache: Cache, work: Work) -> Iterator[Row]:
+def _rows(project: Project, pairs: list[tuple[Version, Version]], cache: Cache, workers: Workers) -> Iterator[Row]:
     texts = project.repository.blobs(version.edit.blob for pair in pairs for version in pair)
 
     def read(blobs: Iterable[bytes]) -> dict[bytes, bytes]:
         return {blob: texts[blob] for blob in blobs}
 
-    parsed = start_parsing(outlines(False), project.settings.encoding, texts, read, cache, work)()
+    parsed = start_parsing(outlines(False), project.settings.encoding, texts, read, cache, workers)()
     for old, new in pairs:
         before, after = (
             _methods(found, texts[blob])
@@ -76,8 +76,8 @@ def _rows(project: Project, pairs: list[tuple[Version, Version]], cache: Cache, 
 def _methods(outline: Outline, text: bytes) -> dict[str, tuple[MethodMetrics, list[int]]]:
     keys = line_keys(text)
     return {
-        unit.name: (unit.metrics, list(filter(None, keys[unit.start_line - 1 : unit.end_line])))
-        for unit in outline.units
+        method.name: (method.metrics, list(filter(None, keys[method.start_line - 1 : method.end_line])))
+        for method in outline.methods
     }
 
 

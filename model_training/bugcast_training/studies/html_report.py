@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from bugcast.curves import effort_curve
+from bugcast.support.curves import effort_curve
 from bugcast_training.studies.measures import BUDGET, confusion, per_line
 from bugcast_training.studies.results import Result, grouped
 from bugcast_training.studies.samples import Array

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bugcast.curves import effort_curve
+from bugcast.support.curves import effort_curve
 from bugcast_training.studies.samples import Array
 
 BUDGET = 0.2

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_training.networks.structures import STRUCTURES
 from bugcast_training.studies.protocols import model_inputs, safest_protocol, splits, units
 from bugcast_training.studies.runner import Experiment, Job
@@ -18,9 +18,11 @@ def across_releases(
 ) -> Iterator[Experiment]:
     for release in (train, test):
         if len(set(release.faulty)) < 2:
-            raise InputError(f"{release.name}: needs both buggy and clean classes")
+            raise BugcastError(f"{release.name}: needs both buggy and clean classes")
     if train.digest == test.digest:
-        raise InputError(f"{train.name} and {test.name} are the same data: a model is never tested on what it learned")
+        raise BugcastError(
+            f"{train.name} and {test.name} are the same data: a model is never tested on what it learned"
+        )
     for model in models:
         jobs = [[Job(model, train, test, seed + repeat, options)] for repeat in range(repeats)]
         yield Experiment(model, f"{train.name}:{test.name}", test, jobs, np.arange(len(test)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 from bugcast_training.studies.samples import Array, Samples
 
 Split = tuple[Array, Array]
@@ -20,7 +20,7 @@ def model_inputs(table: Samples, protocol: str) -> Samples:
     """Without constant columns; under the paper's protocol, with the hash and the name, label-encoded."""
     varies = np.ptp(table.metrics, axis=0) > 0
     if not varies.any():
-        raise InputError(f"{table.name}: every metric is constant")
+        raise BugcastError(f"{table.name}: every metric is constant")
     metrics, columns = (
         table.metrics[:, varies],
         [name for name, keep in zip(table.columns, varies, strict=True) if keep],
@@ -39,7 +39,7 @@ def units(table: Samples) -> Array:
 
 def splits(table: Samples, protocol: str, folds: int, seed: int) -> list[Split]:
     if (rarer := min(table.faulty.sum(), (~table.faulty).sum())) < 2:
-        raise InputError(
+        raise BugcastError(
             f"{table.name}: needs 2 or more faulty rows and as many clean ones, and has {rarer} of one kind"
         )
     try:
@@ -52,17 +52,17 @@ def splits(table: Samples, protocol: str, folds: int, seed: int) -> list[Split]:
             else:
                 found = list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(table.metrics, table.faulty))
     except ValueError as error:
-        raise InputError(f"{table.name}: cannot be split into {folds} folds: {error}") from None
+        raise BugcastError(f"{table.name}: cannot be split into {folds} folds: {error}") from None
     usable = [(train, test) for train, test in found if len(test) and len(set(table.faulty[train])) == 2]
     if not usable or len(set(table.faulty[np.concatenate([test for _, test in usable])])) < 2:
-        raise InputError(f"{table.name}: the `{protocol}` protocol leaves no faulty and clean rows on both sides")
+        raise BugcastError(f"{table.name}: the `{protocol}` protocol leaves no faulty and clean rows on both sides")
     return usable
 
 
 def _in_time_order(table: Samples, folds: int) -> list[Split]:
     """Each stretch is predicted from all before it. Rows of one moment stay together."""
     if "time" not in table.texts:
-        raise InputError(f"{table.name}: the `time` protocol needs a column named Time or Date")
+        raise BugcastError(f"{table.name}: the `time` protocol needs a column named Time or Date")
     time = table.texts["time"]
     stretch = np.searchsorted(np.sort(time), time) * (folds + 1) // len(time)
     return [(np.flatnonzero(stretch < fold), np.flatnonzero(stretch == fold)) for fold in range(1, folds + 1)]

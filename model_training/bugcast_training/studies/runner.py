@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from bugcast.cache import Cache
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.workers import Workers
 from bugcast_training.studies.samples import Array, Samples
 from bugcast_training.studies.trial import Learner, Options, Outcome, Trial, timed
 
@@ -50,12 +50,12 @@ def learners() -> dict[str, Learner]:
     return code_models.LEARNERS | table_models.LEARNERS
 
 
-def run(experiments: Sequence[Experiment], store: Path, work: Work) -> dict[bytes, Outcome]:
+def run(experiments: Sequence[Experiment], store: Path, workers: Workers) -> dict[bytes, Outcome]:
     jobs = {job.key: job for experiment in experiments for repeat in experiment.repeats for job in repeat}
     with Cache(store) as cache:
         packed = cache.get("outcome", jobs)
         todo = [(job, store) for key, job in jobs.items() if key not in packed]
-        for done in work.batches("Fitting models", _fit, todo, 1):
+        for done in workers.batches("Fitting models", _fit, todo, 1):
             packed |= done
     return {key: msgpack.decode(value, type=Outcome) for key, value in packed.items()}
 

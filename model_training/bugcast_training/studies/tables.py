@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bugcast.errors import InputError
-from bugcast.tabular import Sheet, plain_name, read_sheet
+from bugcast.support.errors import BugcastError
+from bugcast.support.tabular import Sheet, plain_name, read_sheet
 from bugcast_training.studies.samples import Array, Samples
 
 _LABELS = ("numberofbugs", "bug", "bugs", "bugcount", "defective", "defects", "defect", "buggy", "faulty", "label")
@@ -29,16 +29,16 @@ def read_table(path: Path, label: str | None = None) -> Samples:
     sheet = read_sheet(path, lambda names: len(names) > 1 and any(name in labels for name in names))
     if (label_column := sheet.column(labels)) is None:
         wanted = repr(label) if label else "'Number of Bugs', 'bug', 'defective' or 'label' (--label names another)"
-        raise InputError(f"{path}: found no column {wanted}")
+        raise BugcastError(f"{path}: found no column {wanted}")
     if not sheet.rows:
-        raise InputError(f"{path}: there are no rows under the header")
+        raise BugcastError(f"{path}: there are no rows under the header")
     width = max(at for at, cell in enumerate(sheet.header) if cell) + 1
     for line, cells in sheet.rows:
         if len(cells) < width or any(cells[width:]):
-            raise InputError(f"{path}: line {line} has {len(cells)} cells, and the header has {width}")
+            raise BugcastError(f"{path}: line {line} has {len(cells)} cells, and the header has {width}")
     line, cells = sheet.rows[-1]
     if plain_name(next(filter(None, cells))) in ("total", "totals", "sum", "average"):
-        raise InputError(f"{path}: line {line} sums up the others: remove it")
+        raise BugcastError(f"{path}: line {line} sums up the others: remove it")
     names = sheet.names[:width]
     chosen = [
         at
@@ -48,7 +48,7 @@ def read_table(path: Path, label: str | None = None) -> Samples:
         and any(_NUMBER.fullmatch(cells[at]) for _, cells in sheet.rows)
     ]
     if not chosen:
-        raise InputError(f"{path}: found no column of numbers besides the label")
+        raise BugcastError(f"{path}: found no column of numbers besides the label")
     _check_separators(path, sheet, chosen)
     metrics = np.array([[_number(path, sheet, line, cells, at) for at in chosen] for line, cells in sheet.rows])
     faulty = np.array(
@@ -85,7 +85,9 @@ def _moment(path: Path, line: int, cell: str) -> float:
     except ValueError:
         if cell.isdecimal():
             return float(cell)
-        raise InputError(f"{path}: line {line}: {cell[:40]!r} is not a time such as 2024-03-31 or 1711843200") from None
+        raise BugcastError(
+            f"{path}: line {line}: {cell[:40]!r} is not a time such as 2024-03-31 or 1711843200"
+        ) from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
@@ -93,7 +95,7 @@ def _number(path: Path, sheet: Sheet, line: int, cells: list[str], column: int) 
     cell = cells[column]
     if _NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
         return value
-    raise InputError(f"{path}: line {line}, column {sheet.header[column]!r}: expected a number, found {cell[:40]!r}")
+    raise BugcastError(f"{path}: line {line}, column {sheet.header[column]!r}: expected a number, found {cell[:40]!r}")
 
 
 def _check_separators(path: Path, sheet: Sheet, columns: list[int]) -> None:
@@ -102,7 +104,7 @@ def _check_separators(path: Path, sheet: Sheet, columns: list[int]) -> None:
     has_points = any("." in cells[at] for _, cells in sheet.rows for at in columns)
     if commas and (has_points or all(_THOUSANDS.fullmatch(cell) for _, cell in commas)):
         line, cell = commas[0]
-        raise InputError(
+        raise BugcastError(
             f"{path}: line {line}: the comma in {cell[:40]!r} may mark decimals or thousands;"
             " save the numbers with one kind of decimal mark and no thousands separator"
         )

@@ -8,13 +8,13 @@ import hashlib
 from contextlib import suppress
 from itertools import takewhile
 
-from bugcast.history.changes import DAY
-from bugcast.history.git import GitError
+from bugcast.git.repository import GitError
+from bugcast.history.commit_table import DAY
 from bugcast.model.file import Model
-from bugcast.packing import pack, unpack
+from bugcast.project.snapshot import Snapshot
 from bugcast.scoring.features import Facts
 from bugcast.scoring.scorer import Calibration, Scorer, calibrated, risk_graph
-from bugcast.snapshot import Snapshot
+from bugcast.support.packing import pack, unpack
 
 LEAST_FILES = 400  # a smaller repository is its own anchor
 MOST_EDITS = 150

@@ -8,7 +8,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import read_text
 
 FILE_NAME = ".bugcast.toml"
 
@@ -35,17 +36,6 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     fixes: Fixes = Fixes()
 
 
-def read_text(path: Path) -> str:
-    """A small text file of the user's own."""
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    if "\0" in text:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
-    return text
-
-
 def load_settings(root: Path) -> Settings:
     path = root / FILE_NAME
     if not path.exists():
@@ -53,9 +43,9 @@ def load_settings(root: Path) -> Settings:
     try:
         settings = msgspec.convert(tomllib.loads(read_text(path)), Settings)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(f"{path}: {str(error).replace('`$.', '`')}") from None
+        raise BugcastError(f"{path}: {str(error).replace('`$.', '`')}") from None
     if problem := _problem(settings):
-        raise InputError(f"{path}: {problem}")
+        raise BugcastError(f"{path}: {problem}")
     return settings
 
 

@@ -9,19 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
-from bugcast.history.git import NoRepositoryError, Repository
-from bugcast.limits import MAX_FILE_BYTES
-from bugcast.parsing import Analysis, Parsed, start_parsing
-from bugcast.selection import Selection
-from bugcast.settings import FILE_NAME, Settings, load_settings
-from bugcast.work import Work
+from bugcast.git.repository import NoRepositoryError, Repository
+from bugcast.project.parsing import Analysis, Parsed, start_parsing
+from bugcast.project.selection import Selection
+from bugcast.project.settings import FILE_NAME, Settings, load_settings
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_FILE_BYTES
+from bugcast.support.workers import Workers
 
 T = TypeVar("T", bound=Parsed)
 
 
-class NoJavaFilesError(InputError):
+class NoJavaFilesError(BugcastError):
     pass
 
 
@@ -49,21 +49,21 @@ class Workspace:
         """With no path: the whole repository around the current folder."""
         for path in paths:
             if not path.exists():
-                raise InputError(f"{path}: no such file or folder")
+                raise BugcastError(f"{path}: no such file or folder")
             if not path.is_dir() and path.suffix != ".java":
-                raise InputError(f"{path}: not a .java file")
+                raise BugcastError(f"{path}: not a .java file")
         places = [path.resolve() for path in paths] or [Path.cwd()]
         folders = [place if place.is_dir() else place.parent for place in places]
         try:
             repository, no_repository = Repository.find(folders[0]), ""
             if not (root := repository.work_tree):
-                raise InputError(f"{folders[0]} is not in a working tree: give the path of a checkout")
+                raise BugcastError(f"{folders[0]} is not in a working tree: give the path of a checkout")
         except NoRepositoryError as error:
             repository, no_repository, common = None, str(error), Path(os.path.commonpath(folders))
             root = next((folder for folder in (common, *common.parents) if (folder / FILE_NAME).is_file()), common)
         for place in places:
             if not place.is_relative_to(root):
-                raise InputError(f"{place} is outside {root}: give paths in one repository")
+                raise BugcastError(f"{place} is outside {root}: give paths in one repository")
         scopes = ["/".join(place.relative_to(root).parts) for place in places] if paths else [""]
         return cls(root, repository, no_repository, load_settings(root), tuple(scopes))
 
@@ -71,7 +71,12 @@ class Workspace:
         return "" in self.scopes or any(path == scope or path.startswith(scope + "/") for scope in self.scopes)
 
     def sources(
-        self, analysis: Analysis[T], cache: Cache, work: Work, committed: Mapping[str, bytes], everywhere: bool = False
+        self,
+        analysis: Analysis[T],
+        cache: Cache,
+        workers: Workers,
+        committed: Mapping[str, bytes],
+        everywhere: bool = False,
     ) -> Sources[T]:
         """The files in scope, or all of them. `committed` are blobs that may have been parsed already."""
         listed = {path: sparse for path, sparse in self._listed() if everywhere or self.in_scope(path)}
@@ -102,7 +107,7 @@ class Workspace:
         def read(blobs: Sequence[bytes]) -> dict[bytes, bytes]:
             return {blob: found.contents[blob] for blob in blobs}
 
-        parsed = start_parsing(analysis, self.settings.encoding, found.contents, read, cache, work)()
+        parsed = start_parsing(analysis, self.settings.encoding, found.contents, read, cache, workers)()
         for path, blob in found.blobs.items():
             if isinstance(result := parsed[blob], str):
                 found.skipped[path] = result

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pathspec import GitIgnoreSpec
 
-from bugcast.errors import InputError
-from bugcast.layout import not_production
-from bugcast.settings import FILE_NAME, Settings
+from bugcast.java.layout import not_production
+from bugcast.project.settings import FILE_NAME, Settings
+from bugcast.support.errors import BugcastError
 
 
 class Selection:
@@ -19,7 +19,7 @@ class Selection:
                 pattern for pattern in settings.include if not_production(pattern.strip("/") + "/")
             )
         except ValueError as error:
-            raise InputError(f"{FILE_NAME}: {error}") from None
+            raise BugcastError(f"{FILE_NAME}: {error}") from None
 
     def left_out(self, path: str, linguist: Mapping[str, bool], generated: bool = False) -> str | None:
         """What the file is, if it is not to be ranked. `generated` is what its text says."""

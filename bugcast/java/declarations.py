@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from bugcast.errors import InputError
 from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
-from bugcast.limits import MAX_CLASS_DEPTH
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_CLASS_DEPTH
 
 METHODS = frozenset({"method_declaration", "annotation_type_element_declaration"})
 CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
@@ -58,7 +58,7 @@ def declarations(syntax: Syntax) -> Iterator[Declaration]:
 
 def check_depth(classes: int) -> None:
     if classes > MAX_CLASS_DEPTH:
-        raise InputError(f"classes are nested more than {MAX_CLASS_DEPTH} deep")
+        raise BugcastError(f"classes are nested more than {MAX_CLASS_DEPTH} deep")
 
 
 def _declaration(syntax: Syntax, index: int, owner: str, holder: Node | None) -> Declaration:

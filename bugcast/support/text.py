@@ -1,6 +1,21 @@
 """Numbers and users' text, fit to be read."""
 
+from pathlib import Path
+
+from bugcast.support.errors import BugcastError
+
 _YEAR = 365
+
+
+def read_text(path: Path) -> str:
+    """A small text file of the user's own."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise BugcastError(f"{path}: {error.strerror}") from None
+    if "\0" in text:
+        raise BugcastError(f"{path}: not UTF-8 text; save it as UTF-8")
+    return text
 
 
 def count(number: float, noun: str) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bugcast.errors import InputError
-from bugcast.settings import read_text
+from bugcast.support.errors import BugcastError
+from bugcast.support.text import read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20
@@ -44,7 +44,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet:
         try:
             return [(reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row])]
         except csv.Error as error:
-            raise InputError(f"{path}: line {reader.line_num}: {error}") from None
+            raise BugcastError(f"{path}: line {reader.line_num}: {error}") from None
 
     for found in map(rows, _DELIMITERS):
         for at, (_, cells) in enumerate(found[:_MOST_TITLE_ROWS]):

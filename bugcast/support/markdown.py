@@ -2,7 +2,7 @@
 
 import re
 
-from bugcast.wording import printable
+from bugcast.support.text import printable
 
 _PUNCTUATION = re.compile(r"[\\`*_{}\[\]<>&|~$!@:]")
 

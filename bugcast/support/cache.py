@@ -12,8 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from bugcast.history.git import Repository
-
 # Raise it when the meaning or layout of any cached value changes.
 VERSION = 2
 
@@ -30,11 +28,6 @@ class Cache:
         self._database: sqlite3.Connection | None = None
         self._may_rebuild = True
         self._open()
-
-    @classmethod
-    def of(cls, repository: Repository | None) -> Self:
-        """In git's common directory, so that worktrees share it and no commit can hold it."""
-        return cls(repository.common_dir / "bugcast" if repository else None)
 
     def __enter__(self) -> Self:
         return self

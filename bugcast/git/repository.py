@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from bugcast.errors import InputError
-from bugcast.limits import MAX_FILE_BYTES
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_FILE_BYTES
 
 # What a hook inherits about *its* repository, and what overrides our options.
 _CLEARED = frozenset(
@@ -35,7 +35,7 @@ _CONFIG = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSign
 _LINGUIST = ("linguist-generated", "linguist-vendored")
 
 
-class GitError(InputError):
+class GitError(BugcastError):
     pass
 
 
@@ -98,6 +98,11 @@ class Repository:
     def folder(self) -> Path:
         """The working tree, or the git directory of a bare repository."""
         return self.work_tree or self.git_dir
+
+    @property
+    def cache_folder(self) -> Path:
+        """It is in git's common directory, so that worktrees share it and no commit can hold it."""
+        return self.common_dir / "bugcast"
 
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"", **extra: str) -> Iterator[IO[bytes]]:

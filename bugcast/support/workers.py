@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from bugcast.errors import InputError
+from bugcast.support.errors import BugcastError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -39,7 +39,7 @@ def collect_rarely() -> None:
     gc.set_threshold(200_000, 50, 100)
 
 
-class Work:
+class Workers:
     def __init__(
         self, progress: Progress | None = None, processes: int | None = None, executor: Executor | None = None
     ) -> None:
@@ -97,7 +97,7 @@ class Work:
                 yield result
                 self.progress(label, min(number * size, total), total)
         except BrokenExecutor:
-            raise InputError("a worker process was killed, perhaps for want of memory") from None
+            raise BugcastError("a worker process was killed, perhaps for want of memory") from None
 
 
 @contextmanager

@@ -13,9 +13,7 @@ from numpy.typing import NDArray
 from bugcast.history.commits import Commit, commit_number, day_of
 from bugcast.history.fix_features import is_production
 from bugcast.history.fixes import own_message
-from bugcast.model.graph import Floats
-
-Ints = NDArray[np.int64]
+from bugcast.support.arrays import Floats, Ints
 
 DAY = 86400
 
@@ -26,7 +24,7 @@ _TITLE_LENGTH = 72
 
 
 @dataclass(frozen=True)
-class Changes:
+class CommitTable:
     """One row for each commit. The row of a fixing pull request's merge stands for the commits of its branch."""
 
     names: NDArray[np.bytes_]

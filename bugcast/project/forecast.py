@@ -4,38 +4,38 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from bugcast.anchor import scorer_at
-from bugcast.cache import Cache
 from bugcast.history.fixes import fix_rule
 from bugcast.history.log import Log
 from bugcast.history.past import NO_PAST
 from bugcast.model.file import model_of
 from bugcast.model.manifest import FIX
-from bugcast.parsing import outlines
+from bugcast.project.anchor import scorer_at
+from bugcast.project.parsing import outlines
+from bugcast.project.snapshot import Archive, Snapshot
+from bugcast.project.workspace import Workspace
 from bugcast.scoring.features import Facts
 from bugcast.scoring.items import Item, file_item, method_items
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scorer import Scores, calibrated
-from bugcast.snapshot import Archive, Snapshot
-from bugcast.wording import count
-from bugcast.work import Work
-from bugcast.workspace import Workspace
+from bugcast.support.cache import Cache
+from bugcast.support.text import count
+from bugcast.support.workers import Workers
 
 
 class Forecast:
-    def __init__(self, workspace: Workspace, model_path: Path | None, cache: Cache, work: Work) -> None:
+    def __init__(self, workspace: Workspace, model_path: Path | None, cache: Cache, workers: Workers) -> None:
         self.workspace, settings, repository = workspace, workspace.settings, workspace.repository
         self.model = model_of(workspace.root, settings, model_path)
         self.rule = fix_rule(settings.fixes, workspace.root, self.model.graphs[FIX])
         self.snapshot, self.commit, scorer = None, None, None
         self.no_history = workspace.no_repository or "there are no commits yet"
         if repository and (head := repository.commit()):
-            snapshot = Snapshot(Archive(Log(repository, cache, work), settings, self.rule), head)
+            snapshot = Snapshot(Archive(Log(repository, cache, workers), settings, self.rule), head)
             scorer = scorer_at(snapshot, self.model)
             self.snapshot, self.commit = snapshot if scorer else None, head.decode()
             self.no_history = snapshot.no_history or ("" if scorer else "none of these files is committed yet")
         committed = self.snapshot.blobs if self.snapshot else {}
-        self.sources = workspace.sources(outlines(), cache, work, committed, everywhere=not scorer)
+        self.sources = workspace.sources(outlines(), cache, workers, committed, everywhere=not scorer)
         if not scorer:  # the files on disk are all that there is to compare with
             files = [JavaFile(path, outline) for path, outline in self.sources.parsed.items()]
             scorer, _ = calibrated(Facts.of(files, None), self.model, settings.bands)
@@ -64,7 +64,12 @@ class Forecast:
 
     def silenced(self) -> list[tuple[str, str]]:
         """Path and name of each method that a comment silences."""
-        return [(path, unit.name) for path in self.files for unit in self.sources.parsed[path].units if unit.silenced]
+        return [
+            (path, method.name)
+            for path in self.files
+            for method in self.sources.parsed[path].methods
+            if method.silenced
+        ]
 
     def _files(self, committed: dict[str, bytes]) -> Iterator[JavaFile]:
         sources = self.sources

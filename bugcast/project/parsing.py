@@ -7,10 +7,10 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import msgpack
 
-from bugcast.cache import Cache
-from bugcast.errors import InputError
 from bugcast.java.outline import Outline, outline
-from bugcast.work import Work
+from bugcast.support.cache import Cache
+from bugcast.support.errors import BugcastError
+from bugcast.support.workers import Workers
 
 
 class Parsed(Protocol):
@@ -44,7 +44,7 @@ def outlines(with_tokens: bool = True) -> Analysis[Outline]:
 
 
 def start_parsing(
-    analysis: Analysis[T], encoding: str, blobs: Collection[bytes], read: Reader, cache: Cache, work: Work
+    analysis: Analysis[T], encoding: str, blobs: Collection[bytes], read: Reader, cache: Cache, workers: Workers
 ) -> Callable[[], dict[bytes, T | str]]:
     """Returns a function that waits for each blob's result, or for the reason why it has none.
 
@@ -55,7 +55,7 @@ def start_parsing(
     contents = read([blob for blob in blobs if blob not in packed])
     # Largest first, so that no core is left with a long job at the end.
     todo = sorted(contents.items(), key=lambda item: -len(item[1]))
-    batches = work.batches("Parsing", partial(_analyse, analysis.function, encoding), todo, _BATCH)
+    batches = workers.batches("Parsing", partial(_analyse, analysis.function, encoding), todo, _BATCH)
 
     def finish() -> dict[bytes, T | str]:
         for batch in batches:
@@ -74,6 +74,6 @@ def _analyse(
     for blob, data in contents:
         try:
             packed[blob] = msgpack.encode(function(data, encoding))
-        except InputError as error:
+        except BugcastError as error:
             packed[blob] = msgpack.encode(str(error))
     return packed

@@ -5,17 +5,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from bugcast.history.changes import Changes
+from bugcast.git.repository import GitError
+from bugcast.history.commit_table import CommitTable
 from bugcast.history.fixes import FixRule
-from bugcast.history.git import GitError
 from bugcast.history.index import TooLargeError
 from bugcast.history.log import Log
 from bugcast.history.past import NO_PAST, Past
 from bugcast.history.timeline import Timeline
-from bugcast.parsing import outlines, start_parsing
+from bugcast.project.parsing import outlines, start_parsing
+from bugcast.project.selection import Selection
+from bugcast.project.settings import Settings
 from bugcast.scoring.rows import JavaFile
-from bugcast.selection import Selection
-from bugcast.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Snapshot:
         return None if isinstance(self._timeline, str) else self._timeline
 
     @property
-    def changes(self) -> Changes | None:
+    def changes(self) -> CommitTable | None:
         return self.timeline.changes if self.timeline else None
 
     @property
@@ -72,7 +72,7 @@ class Snapshot:
         log, analysis = archive.log, outlines()
         # The other cores parse while this one traces lines.
         parsed = start_parsing(
-            analysis, archive.settings.encoding, set(blobs.values()), self._repository.blobs, log.cache, log.work
+            analysis, archive.settings.encoding, set(blobs.values()), self._repository.blobs, log.cache, log.workers
         )
         pasts, found = self.pasts(paths), parsed()
         self.lacks_files |= len(found) < len(set(blobs.values()))

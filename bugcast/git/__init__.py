@@ -1,0 +1,1 @@
+"""One small function for each question that bugcast puts to git."""
