@@ -1,1 +1,57 @@
-"""bugcast tells a Java team where its next bugs will be, and why."""
+"""bugcast tells a Java team where its next bugs will be, and why.
+
+    import bugcast
+
+    for item in bugcast.rank("path/to/repo", by="method", top=10).items:
+        print(item.name, item.risk, item.reasons)
+
+`rank` scores the files on disk, `check` a change, and `explain` one file or method. They print nothing, and raise only
+`BugcastError`. Each name is imported when it is first used, so that `import bugcast` itself costs nothing.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # Type checkers take this name to be true, and importing `typing` for it would take time.
+if TYPE_CHECKING:
+    from bugcast.api.checking import check as check
+    from bugcast.api.explaining import explain as explain
+    from bugcast.api.ranking import rank as rank
+    from bugcast.results.explanation import ExplainedFix as ExplainedFix
+    from bugcast.results.explanation import Explanation as Explanation
+    from bugcast.results.explanation import Reason as Reason
+    from bugcast.results.items import Band as Band
+    from bugcast.results.items import Fix as Fix
+    from bugcast.results.items import Item as Item
+    from bugcast.results.ranking import Ranking as Ranking
+    from bugcast.results.review import ChangedFile as ChangedFile
+    from bugcast.results.review import ChangedMethod as ChangedMethod
+    from bugcast.results.review import Review as Review
+    from bugcast.support.errors import BugcastError as BugcastError
+
+_MODULE_OF = {
+    "check": "api.checking",
+    "explain": "api.explaining",
+    "rank": "api.ranking",
+    "ExplainedFix": "results.explanation",
+    "Explanation": "results.explanation",
+    "Reason": "results.explanation",
+    "Band": "results.items",
+    "Fix": "results.items",
+    "Item": "results.items",
+    "Ranking": "results.ranking",
+    "ChangedFile": "results.review",
+    "ChangedMethod": "results.review",
+    "Review": "results.review",
+    "BugcastError": "support.errors",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'bugcast' has no attribute {name!r}")
+        return getattr(import_module(f"bugcast.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

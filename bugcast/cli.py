@@ -9,7 +9,8 @@ from importlib import import_module
 
 import click
 
-from bugcast.support.errors import BugcastError
+from bugcast.support.errors import BugcastError, os_errors_explained
+from bugcast.support.memory import RARE_COLLECTION
 from bugcast.support.text import printable
 
 _COMMANDS = {
@@ -26,7 +27,7 @@ _COMMANDS = {
 _BAD_INPUT, _OUR_BUG, _INTERRUPTED, _CLOSED_PIPE = 2, 3, 130, 141
 
 
-class _Lazy(click.Group):
+class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -41,22 +42,20 @@ class _Lazy(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
 
-@click.group(cls=_Lazy, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="bugcast")
 def _bugcast() -> None:
     """Tell where the next bugs in a Java repository will be, and why."""
-    from bugcast.support.workers import collect_rarely
-
-    collect_rarely()
 
 
 def run(arguments: list[str]) -> int:
-    """The exit code."""
+    """Run one command, and return its exit code."""
     try:
-        with _bugcast.make_context("bugcast", arguments) as context:
-            _bugcast.invoke(context)
-        if not sys.stdout.closed:  # as the language server leaves it
-            sys.stdout.flush()
+        with os_errors_explained():
+            with _bugcast.make_context("bugcast", arguments) as context:
+                _bugcast.invoke(context)
+            if not sys.stdout.closed:  # The language server closes it.
+                sys.stdout.flush()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
@@ -69,10 +68,8 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python would complain as it exits.
         return _CLOSED_PIPE
-    except OSError as error:
-        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except Exception:
         traceback.print_exc()
         print("bugcast: this is a bug in bugcast; please report it with the lines above", file=sys.stderr)
@@ -87,9 +84,10 @@ def _refuse(message: str) -> int:
 
 def main() -> None:
     if sys.argv[1:2] not in (["train"], ["study"]):
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin beside ours
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only spin beside ours.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="", write_through=False)
+    gc.set_threshold(*RARE_COLLECTION)
     code = run(sys.argv[1:])
-    gc.freeze()  # or Python walks over every object as it exits
+    gc.freeze()  # Python would walk over every object as it exits.
     sys.exit(code)

@@ -1,14 +1,17 @@
+"""`bugcast explain`."""
+
 import re
 from pathlib import Path
 
 import click
 
+from bugcast.api.explaining import explain
 from bugcast.commands.options import model_option
-from bugcast.commands.session import session
-from bugcast.project.forecast import Forecast
 from bugcast.reports.explanation import print_explanation
-from bugcast.reports.gaps import Gaps
-from bugcast.support.errors import BugcastError
+from bugcast.reports.progress import progress
+
+# A column or a last line may follow, as compilers and our own reports write them.
+_PATH_AND_LINE = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9})(?:[:-]\d+)?", re.DOTALL)
 
 
 @click.command()
@@ -16,19 +19,8 @@ from bugcast.support.errors import BugcastError
 @model_option
 def command(target: str, model: Path | None) -> None:
     """Say why a file, or the method at a line, has its risk."""
-    with_line = re.fullmatch(r"(.+?):(\d{1,9})(?:[:-]\d+)?", target, re.DOTALL)
-    file, line = (Path(with_line[1]), int(with_line[2])) if with_line else (Path(target), None)
-    if file.is_dir():
-        raise BugcastError(f"{file} is a folder: give a file, or use `bugcast rank`")
-    with session([file]) as (workspace, cache, workers):
-        forecast = Forecast(workspace, model, cache, workers)
-        gaps, (path,) = Gaps.of(workspace, forecast.sources, forecast.no_history), workspace.scopes
-        if path not in forecast.files:
-            raise BugcastError(f"{file} is not scored: {gaps.skipped[path]}")
-        by = "file" if line is None else "method"
-        items = forecast.items_in(forecast.files[path], by)
-        if not (
-            item := next((item for item in items if line is None or item.start_line <= line <= item.end_line), None)
-        ):
-            raise BugcastError(f"{file}: line {line} is in no method; leave the line out to see the file's methods")
-        print_explanation(forecast, item, by, gaps)
+    match = _PATH_AND_LINE.fullmatch(target)
+    path, line = (match["path"], int(match["line"])) if match else (target, None)
+    with progress() as show_progress:
+        explanation = explain(path, line, model=model, progress=show_progress)
+    print_explanation(explanation)

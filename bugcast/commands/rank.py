@@ -1,48 +1,46 @@
+"""`bugcast rank`."""
+
 from pathlib import Path
 
 import click
+from msgspec import structs
 
+from bugcast.api.on_disk import scored_on_disk
+from bugcast.api.ranking import rank, ranking_of
 from bugcast.commands.options import PATH, model_option
-from bugcast.commands.session import session
-from bugcast.project.forecast import Forecast
 from bugcast.reports.data import write_csv, write_json
-from bugcast.reports.gaps import Gaps
+from bugcast.reports.progress import progress
 from bugcast.reports.ranking_page import write_ranking_page
-from bugcast.scoring.items import COLUMNS, Item, explained
+from bugcast.results.items import Item
+from bugcast.results.ranking import By
 
-_ROWS_OF_TEXT = 10
+_ITEMS_AS_TEXT = 10
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--by", type=click.Choice(["file", "method"]), default="file", show_default=True)
-@click.option("--top", type=click.IntRange(min=1), metavar="N", help=f"[default: {_ROWS_OF_TEXT} as text, else all]")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help=f"[default: {_ITEMS_AS_TEXT} as text, else all]")
 @click.option(
     "--format", "style", type=click.Choice(["text", "json", "csv", "html"]), default="text", show_default=True
 )
 @model_option
-def command(paths: tuple[Path, ...], by: str, top: int | None, style: str, model: Path | None) -> None:
+def command(paths: tuple[Path, ...], by: By, top: int | None, style: str, model: Path | None) -> None:
     """Rank files or methods by expected bug fixes per line. With no PATH, the whole repository."""
-    with session(paths) as (workspace, cache, workers):
-        forecast = Forecast(workspace, model, cache, workers)
-    gaps = Gaps.of(workspace, forecast.sources, forecast.no_history)
     if style == "html":
-        write_ranking_page(forecast, by, top, gaps)
+        with progress() as show_progress, scored_on_disk(paths, model, show_progress) as (snapshot, scores, report):
+            without_items = ranking_of(snapshot, scores, report, by, top=0)
+        write_ranking_page(without_items, scores, top)
         return
-    everything = forecast.ranking(by)
-    shown = everything[: top or (_ROWS_OF_TEXT if style == "text" else None)]
-    shown = explained(forecast.scorer, forecast.scores, shown, by)
+    if style == "text" and top is None:
+        top = _ITEMS_AS_TEXT
+    with progress() as show_progress:
+        ranking = rank(*paths, by=by, top=top, model=model, progress=show_progress)
     if style == "json":
-        write_json(
-            map(Item.record, shown),
-            gaps,
-            silenced=[{"path": path, "name": name} for path, name in forecast.silenced()],
-            commit=forecast.commit,
-            history=not forecast.no_history,
-        )
+        write_json(ranking.to_dict())
     elif style == "csv":
-        write_csv(COLUMNS, (item.record().values() for item in shown), gaps)
+        write_csv(Item.__struct_fields__, map(structs.astuple, ranking.items), ranking)
     else:
-        from bugcast.reports.ranking import print_ranking  # rich is slow to import
+        from bugcast.reports.ranking import print_ranking  # It needs rich, which is slow to import.
 
-        print_ranking(forecast, shown, everything, by, gaps)
+        print_ranking(ranking)

@@ -1,4 +1,4 @@
-"""Analysing many files: each content once, on all cores, with the results cached by blob."""
+"""Parsing many files: each content once, on all cores, with the results cached by blob."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,57 +23,68 @@ class Parsed(Protocol):
 
 T = TypeVar("T", bound=Parsed)
 
-Reader = Callable[[Sequence[bytes]], Mapping[bytes, bytes]]  # the content of those blobs that can be had
+ReadBlobs = Callable[[Collection[bytes]], Mapping[bytes, bytes]]
 
-_BATCH = 64
+_FILES_IN_A_BATCH = 64
 
 
 @dataclass(frozen=True)
 class Analysis(Generic[T]):
-    name: str
-    function: Callable[[bytes, str], T]
-    result: Any  # the type that `function` returns
+    """What is taken from each file."""
 
-    def kind(self, encoding: str) -> str:
-        """Of its entries in the cache."""
-        return f"{self.name} {encoding}"
+    name: str
+    function: Callable[[bytes, str], T]  # It takes a file's content and its encoding.
+    result_type: Any
 
 
 def outlines(with_tokens: bool = True) -> Analysis[Outline]:
     return Analysis("outline+tokens" if with_tokens else "outline", partial(outline, with_tokens=with_tokens), Outline)
 
 
-def start_parsing(
-    analysis: Analysis[T], encoding: str, blobs: Collection[bytes], read: Reader, cache: Cache, workers: Workers
-) -> Callable[[], dict[bytes, T | str]]:
-    """Returns a function that waits for each blob's result, or for the reason why it has none.
+@dataclass(frozen=True)
+class Parser(Generic[T]):
+    analysis: Analysis[T]
+    encoding: str
+    cache: Cache | None
+    workers: Workers
 
-    A blob that `read` does not give is left out.
-    """
-    kind = analysis.kind(encoding)
-    packed = cache.get(kind, blobs)
-    contents = read([blob for blob in blobs if blob not in packed])
-    # Largest first, so that no core is left with a long job at the end.
-    todo = sorted(contents.items(), key=lambda item: -len(item[1]))
-    batches = workers.batches("Parsing", partial(_analyse, analysis.function, encoding), todo, _BATCH)
+    def start(self, blobs: Collection[bytes], read: ReadBlobs) -> Callable[[], dict[bytes, T | str]]:
+        """Begin on the other cores, and return a function that waits for the results.
 
-    def finish() -> dict[bytes, T | str]:
-        for batch in batches:
-            cache.put(kind, batch)
-            packed.update(batch)
-        decoder = msgpack.Decoder(analysis.result | str)
-        return {blob: decoder.decode(data) for blob, data in packed.items()}
+        A blob that cannot be parsed has the reason as its result. A blob that `read` does not give has no result.
+        """
+        packed = self.cache.get(self._cache_kind, blobs) if self.cache else {}
+        contents = read([blob for blob in blobs if blob not in packed])
+        largest_first = sorted(contents.items(), key=lambda item: -len(item[1]))  # No core is left with a long job.
+        job = partial(_parse_batch, self.analysis.function, self.encoding)
+        batches = self.workers.batches("Parsing", job, largest_first, _FILES_IN_A_BATCH)
 
-    return finish
+        def wait() -> dict[bytes, T | str]:
+            for batch in batches:
+                if self.cache:
+                    self.cache.put(self._cache_kind, batch)
+                packed.update(batch)
+            decoder = msgpack.Decoder(self.analysis.result_type | str)
+            return {blob: decoder.decode(data) for blob, data in packed.items()}
+
+        return wait
+
+    def forget_old_parses(self, blobs_in_use: Collection[bytes]) -> None:
+        if self.cache:
+            self.cache.trim(self._cache_kind, blobs_in_use)
+
+    @property
+    def _cache_kind(self) -> str:
+        return f"{self.analysis.name} {self.encoding}"
 
 
-def _analyse(
+def _parse_batch(
     function: Callable[[bytes, str], object], encoding: str, contents: Sequence[tuple[bytes, bytes]]
 ) -> dict[bytes, bytes]:
     packed = {}
-    for blob, data in contents:
+    for blob, content in contents:
         try:
-            packed[blob] = msgpack.encode(function(data, encoding))
+            packed[blob] = msgpack.encode(function(content, encoding))
         except BugcastError as error:
             packed[blob] = msgpack.encode(str(error))
     return packed

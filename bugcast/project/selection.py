@@ -1,33 +1,34 @@
-"""Which Java files are ranked."""
+"""The rules for which Java files are ranked."""
 
 from collections.abc import Mapping
 
 from pathspec import GitIgnoreSpec
 
 from bugcast.java.layout import not_production
-from bugcast.project.settings import FILE_NAME, Settings
+from bugcast.project.root import SETTINGS_FILE
+from bugcast.project.settings import Settings
 from bugcast.support.errors import BugcastError
 
 
 class Selection:
     def __init__(self, settings: Settings) -> None:
+        # `src/test/**` asks for test code, and `src/**` does not.
+        asking_for_more = [pattern for pattern in settings.include if not_production(pattern.strip("/") + "/")]
         try:
             self._exclude = GitIgnoreSpec.from_lines(settings.exclude)
             self._include = GitIgnoreSpec.from_lines(settings.include) if settings.include else None
-            # `src/test/**` asks for test code; `src/**` does not.
-            self._asked_for = GitIgnoreSpec.from_lines(
-                pattern for pattern in settings.include if not_production(pattern.strip("/") + "/")
-            )
+            self._asked_for = GitIgnoreSpec.from_lines(asking_for_more)
         except ValueError as error:
-            raise BugcastError(f"{FILE_NAME}: {error}") from None
+            raise BugcastError(f"{SETTINGS_FILE}: {error}") from None
 
-    def left_out(self, path: str, linguist: Mapping[str, bool], generated: bool = False) -> str | None:
-        """What the file is, if it is not to be ranked. `generated` is what its text says."""
-        excluded = self._exclude.check_file(path).include
-        if excluded or (self._include and not self._include.match_file(path)):
-            return f"excluded by {FILE_NAME}"
-        if excluded is False or self._asked_for.match_file(path):
+    def left_out(self, path: str, attributes: Mapping[str, bool], generated: bool = False) -> str | None:
+        """Say what the file is, if it is not to be ranked. `generated` is what its text says."""
+        is_excluded = self._exclude.check_file(path).include  # It is False for a `!` pattern, and None for no match.
+        if is_excluded or (self._include and not self._include.match_file(path)):
+            return f"excluded by {SETTINGS_FILE}"
+        if is_excluded is False or self._asked_for.match_file(path):
             return None
         kinds = [not_production(path), "generated code" if generated else None]
-        kinds += [f"{name} code" for name in linguist]
-        return next((kind for kind in kinds if kind and linguist.get(kind.removesuffix(" code"), True)), None)
+        kinds += [f"{name} code" for name in attributes]
+        # An attribute that is unset, such as `-linguist-vendored`, overrules the other signs of its kind.
+        return next((kind for kind in kinds if kind and attributes.get(kind.removesuffix(" code"), True)), None)

@@ -1,1 +1,1 @@
-"""Results as text, JSON and CSV."""
+"""Presenting results as text, JSON, CSV and HTML."""

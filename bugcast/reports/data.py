@@ -1,40 +1,49 @@
-"""JSON and CSV."""
+"""Writing JSON and CSV."""
 
 import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
-from bugcast.reports.gaps import Gaps
+from bugcast.results.report import PARTIAL, Report
 
-SCHEMA = 1
-
-_TEXT = (str, list)
-_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def write_json(items: Iterable[Mapping[str, Any]], gaps: Gaps, **more: Any) -> None:
-    """One item on each line: valid JSON that `grep` and `diff` can also read."""
-    listed = ",".join(f"\n  {json.dumps(item)}" for item in items)
-    rest = "".join(f",\n {json.dumps(key)}: {json.dumps(value)}" for key, value in (gaps.as_json() | more).items())
-    sys.stdout.write(f'{{"schema": {SCHEMA},\n "items": [{listed}]{rest}}}\n')
+def write_json(report: Mapping[str, Any]) -> None:
+    """Put each of the report's `items` on a line of its own, so that `grep` and `diff` can read the JSON too."""
+    fields = []
+    for key, value in report.items():
+        if key == "items":
+            fields.append('"items": [' + ",".join(f"\n  {json.dumps(item)}" for item in value) + "]")
+        else:
+            fields.append(f"{json.dumps(key)}: {json.dumps(value)}")
+    sys.stdout.write("{" + ",\n ".join(fields) + "}\n")
 
 
-def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], gaps: Gaps) -> None:
-    """Each row begins with a path. A skipped file gets a row with only that and a note."""
-    note_on = cache(gaps.note_on)
+def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], report: Report) -> None:
+    """Each row must begin with a path. A skipped file gets a row with only that and a note."""
+    partial = set(report.partial)
+
+    def note_on(path: str) -> str:
+        notes = [PARTIAL] if path in partial else []
+        if report.no_history:
+            notes.append(f"no history: {report.no_history}")
+        return "; ".join(notes)
+
     write_rows([[*columns, "note"]])
     write_rows([path, *rest, note_on(path)] for path, *rest in rows)
-    write_rows([path, *[""] * (len(columns) - 1), f"skipped: {why}"] for path, why in gaps.skipped.items())
+    empty_cells = [""] * (len(columns) - 1)
+    write_rows([file.path, *empty_cells, f"skipped: {file.reason}"] for file in report.skipped)
 
 
 def write_rows(rows: Iterable[Iterable[Any]]) -> None:
-    csv.writer(sys.stdout).writerows([_cell(cell) if isinstance(cell, _TEXT) else cell for cell in row] for row in rows)
+    writer = csv.writer(sys.stdout)
+    writer.writerows([_as_text(cell) if isinstance(cell, (str, list)) else cell for cell in row] for row in rows)
 
 
-def _cell(value: str | list[str]) -> str:
-    text = "; ".join(value) if isinstance(value, list) else value
-    # A spreadsheet would run it.
-    return "'" + text if text.lstrip(" ").startswith(_FORMULA) else text
+def _as_text(cell: str | list[str]) -> str:
+    """A spreadsheet would run a cell that begins like a formula, unless a quote comes first."""
+    text = "; ".join(cell) if isinstance(cell, list) else cell
+    return "'" + text if text.lstrip(" ").startswith(_FORMULA_STARTS) else text

@@ -4,15 +4,16 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from importlib.resources import files
+from importlib import resources
 from string import Template
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.scoring.items import Item, explained, file_item, method_items
-from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.results.items import Item
+from bugcast.scoring.items import file_items, method_items
+from bugcast.scoring.scores import Scores
 from bugcast.support.arrays import Floats
 from bugcast.support.curves import effort_curve
 from bugcast.support.text import printable
@@ -27,47 +28,48 @@ class Page:
     warnings: list[str]
     map_title: str
     curves_title: str
-    curves: dict[str, list[float]]  # the share of fixes at each point of `GRID`; the first is ours
+    curves: dict[str, list[float]]  # Each is the share of the fixes at each point of `GRID`. The first is ours.
     by: str = "method"
     top: int | None = None
-    rules: Sequence[Sequence[Any]] = ()  # a backtest's table: name, then share and interval for each budget
+    rules: Sequence[Sequence[Any]] = ()  # A backtest has a row for each rule: its name, shares and intervals.
 
 
 def heights(priority: NDArray[Any], lines: Floats, fixes: Floats) -> Floats:
+    """Return the share of the fixes that is met at each point of `GRID`, reading the highest priority first."""
     return np.interp(GRID, *effort_curve(priority, lines, fixes)) if len(lines) else GRID * 0
 
 
-def write_page(page: Page, scorer: Scorer, scores: Scores, fixes: Floats | None = None) -> None:
-    """`fixes` are those that each row went on to get."""
-    numbers = range(len(scores.rows.files))
-    by_file = [item for number in numbers if (item := file_item(scorer, scores, number)).loc]
-    by_method = [item for number in numbers for item in method_items(scorer, scores, number) if item.loc]
-    place = {item.path: at for at, item in enumerate(by_file)}
+def write_page(page: Page, scores: Scores, fixes: Floats | None = None) -> None:
+    """`fixes` are those that each row went on to get, if this is a backtest."""
+    file_indexes = np.flatnonzero(scores.file_loc).tolist()
+    method_rows = np.flatnonzero(scores.rows.is_method & (scores.loc > 0)).tolist()
     file_fixes = None if fixes is None else scores.rows.file_sums(fixes)
+    files = dict(zip(file_indexes, file_items(scores, file_indexes), strict=True))
+    methods = dict(zip(method_rows, method_items(scores, method_rows), strict=True))
+    place_of_file = {item.path: place for place, item in enumerate(files.values())}
     data = asdict(page) | {
         "warnings": list(map(printable, page.warnings)),
-        "mean": scorer.calibration.mean_rate,
-        "files": [
-            _record(item, file_fixes) | {"path": printable(item.path)}
-            for item in explained(scorer, scores, by_file, "file")
-        ],
+        "mean": scores.calibration.mean_rate,
+        "files": [_record(item, index, file_fixes) | {"path": printable(item.path)} for index, item in files.items()],
         "methods": [
-            _record(item, fixes) | {"file": place[item.path], "line": item.start_line}
-            for item in explained(scorer, scores, by_method, "method")
+            _record(item, row, fixes) | {"file": place_of_file[item.path], "line": item.start_line}
+            for row, item in methods.items()
         ],
     }
-    parts = {name: (files(__package__) / f"page/page.{name}").read_text("utf-8") for name in ("html", "css", "js")}
-    library = (files("plotly") / "package_data/plotly.min.js").read_text("utf-8")
-    as_text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    sys.stdout.write(Template(parts["html"]).substitute(parts, library=library, data=as_text))
+    folder = resources.files(__package__)
+    parts = {name: (folder / f"page/page.{name}").read_text("utf-8") for name in ("html", "css", "js")}
+    library = (resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8")
+    script_safe_json = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    sys.stdout.write(Template(parts["html"]).substitute(parts, library=library, data=script_safe_json))
 
 
-def _record(item: Item, fixes: Floats | None) -> dict[str, Any]:
+def _record(item: Item, index: int, fixes: Floats | None) -> dict[str, Any]:
     record = {
         "name": printable(item.name),
         "loc": item.loc,
         "rate": float(f"{item.risk_per_loc:.5g}"),
         "band": item.band,
     }
-    came = {} if fixes is None else {"fixes": round(float(fixes[item.number]), 3)}
-    return record | came | {"reasons": [printable(reason.text) for reason in item.reasons]}
+    if fixes is not None:
+        record["fixes"] = round(float(fixes[index]), 3)
+    return record | {"reasons": [printable(reason) for reason in item.reasons]}

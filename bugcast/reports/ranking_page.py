@@ -1,39 +1,37 @@
-"""The ranking as a page."""
+"""The ranking as a web page."""
+
+from pathlib import Path
 
 import numpy as np
 
-from bugcast.project.forecast import Forecast
-from bugcast.reports.gaps import Gaps
+from bugcast.reports import phrases
 from bugcast.reports.html import Page, heights, write_page
+from bugcast.results.ranking import Ranking
+from bugcast.scoring.scores import Scores
 from bugcast.support.text import count, printable
 
 
-def write_ranking_page(forecast: Forecast, by: str, top: int | None, gaps: Gaps) -> None:
-    scores = forecast.scores
-    rows, (file_rate, file_loc) = scores.rows, scores.of_files
+def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None) -> None:
+    """The page shows files and methods together, so it takes its items from the scores."""
+    rows = scores.rows
     orders = {
         "by method": np.where(rows.is_method, scores.rate, -np.inf),
-        "by file": file_rate[rows.file],
-        "largest file first": file_loc[rows.file],
-        "smallest file first": -file_loc[rows.file],
+        "by file": rows.from_files(scores.file_rate),
+        "largest file first": rows.from_files(scores.file_loc),
+        "smallest file first": -rows.from_files(scores.file_loc),
     }
-    lead = [
-        f"{count(len(rows.files), 'file')} and {count(scores.loc.sum(), 'line')}, {forecast.basis}."
+    summary = (
+        f"{count(len(scores.files), 'file')} and {count(scores.loc.sum(), 'line')}, {phrases.basis(ranking)}."
         " Risk is the bug fixes expected in the next 12 months."
-    ]
-    lead += [f"Left out: {gaps.left_out_summary()}."] if gaps.left_out else []
-    lead += [f"Silenced by a comment: {count(len(found), 'method')}."] if (found := forecast.silenced()) else []
-    page = Page(
-        f"Defect risk in {printable(forecast.workspace.root.name)}",
-        lead,
-        gaps.warnings(),
-        "Where the risk is",
-        "What reading should yield, if the forecast is right (bugcast backtest tests that)",
-        {
-            name: heights(order, scores.loc, scores.rate * scores.loc).round(4).tolist()
-            for name, order in orders.items()
-        },
-        by,
-        top,
     )
-    write_page(page, forecast.scorer, scores)
+    page = Page(
+        title=f"Defect risk in {printable(Path(ranking.root).name)}",
+        lead=[summary, *phrases.left_out(ranking), *phrases.silenced(ranking)],
+        warnings=ranking.notes,
+        map_title="Where the risk is",
+        curves_title="What reading should yield, if the forecast is right (bugcast backtest tests that)",
+        curves={name: heights(order, scores.loc, scores.risk).round(4).tolist() for name, order in orders.items()},
+        by=ranking.by,
+        top=top,
+    )
+    write_page(page, scores)

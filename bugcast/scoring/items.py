@@ -1,57 +1,53 @@
-"""What is ranked: a method or a file, with its figures."""
+"""Turning scores into the items of a result, each with its reasons."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from msgspec import Struct, structs
-
-from bugcast.scoring.reasons import MOST_REASONS, Explainer, Reason
-from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.results.explanation import Reason
+from bugcast.results.items import Item
+from bugcast.scoring.reasons import file_reasons, method_reasons
+from bugcast.scoring.scores import Scores
 from bugcast.support.text import rounded
 
-COLUMNS = ("path", "name", "start_line", "end_line", "loc", "risk", "risk_per_loc", "band", "reasons")
 
-
-class Item(Struct, frozen=True):
-    path: str
-    name: str
-    start_line: int
-    end_line: int
-    loc: int
-    risk_per_loc: float
-    band: str
-    number: int  # in its scores: of the row for a method, of the file for a file
-    reasons: tuple[Reason, ...] = ()
-
-    @property
-    def risk(self) -> float:
-        return self.risk_per_loc * self.loc
-
-    def record(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COLUMNS} | {
-            "risk": rounded(self.risk),
-            "risk_per_loc": rounded(self.risk_per_loc),
-            "reasons": [reason.text for reason in self.reasons],
-        }
-
-
-def file_item(scorer: Scorer, scores: Scores, number: int) -> Item:
-    file, (rates, locs) = scores.rows.files[number], scores.of_files
-    rate, name = float(rates[number]), file.path.rpartition("/")[2]
-    return Item(file.path, name, 1, file.outline.lines, int(locs[number]), rate, scorer.band(rate, "file"), number)
-
-
-def method_items(scorer: Scorer, scores: Scores, number: int) -> list[Item]:
+def method_item(scores: Scores, row: int, reasons: Sequence[Reason] = ()) -> Item:
     """A silenced method has no lines to read, and so no risk."""
-    file, (first, end) = scores.rows.files[number], scores.rows.starts[number : number + 2].tolist()
-    figures = zip(file.outline.methods, scores.loc[first:end].tolist(), scores.rate[first:end].tolist(), strict=False)
-    return [
-        Item(file.path, method.name, method.start_line, method.end_line, int(loc), rate, scorer.band(rate), row)
-        for row, (method, loc, rate) in enumerate(figures, first)
-    ]
+    rows = scores.rows
+    method = rows.method_at(row)
+    rate, loc = float(scores.rate[row]), int(scores.loc[row])
+    return Item(
+        path=rows.file_at(row).path,
+        name=method.name,
+        start_line=method.start_line,
+        end_line=method.end_line,
+        loc=loc,
+        risk=rounded(rate * loc),
+        risk_per_loc=rounded(rate),
+        band=scores.band_of_row(row),
+        reasons=[reason.text for reason in reasons],
+    )
 
 
-def explained(scorer: Scorer, scores: Scores, items: Sequence[Item], by: str, most: int = MOST_REASONS) -> list[Item]:
-    explainer = Explainer(scorer)
-    reasons = (explainer.of_files if by == "file" else explainer.of_units)(scores, [it.number for it in items], most)
-    return [structs.replace(item, reasons=tuple(found)) for item, found in zip(items, reasons, strict=True)]
+def file_item(scores: Scores, file_index: int, reasons: Sequence[Reason] = ()) -> Item:
+    file = scores.files[file_index]
+    rate, loc = float(scores.file_rate[file_index]), int(scores.file_loc[file_index])
+    return Item(
+        path=file.path,
+        name=file.name,
+        start_line=1,
+        end_line=file.outline.lines,
+        loc=loc,
+        risk=rounded(rate * loc),
+        risk_per_loc=rounded(rate),
+        band=scores.band_of_file(file_index),
+        reasons=[reason.text for reason in reasons],
+    )
+
+
+def method_items(scores: Scores, rows: Sequence[int]) -> list[Item]:
+    """Finding reasons is the costly part, so ask for all the items at once, and only for those that are shown."""
+    return [method_item(scores, row, reasons) for row, reasons in zip(rows, method_reasons(scores, rows), strict=True)]
+
+
+def file_items(scores: Scores, file_indexes: Sequence[int]) -> list[Item]:
+    reasons_of_files = file_reasons(scores, file_indexes)
+    return [file_item(scores, index, reasons) for index, reasons in zip(file_indexes, reasons_of_files, strict=True)]

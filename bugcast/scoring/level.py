@@ -6,8 +6,9 @@ from bugcast.model.manifest import Levels
 _HALF_LIFE = 180  # days
 
 
-def recent_fixes(changes: CommitTable) -> float:
-    return float((0.5 ** (changes.age[changes.is_fix] / _HALF_LIFE)).sum())
+def recent_fixes(commit_table: CommitTable) -> float:
+    """Count the repository's fixes, with the older ones counting less."""
+    return float((0.5 ** (commit_table.age[commit_table.is_fix] / _HALF_LIFE)).sum())
 
 
 def expected_fixes(levels: Levels, recent: float, lines: float) -> float:

@@ -1,4 +1,4 @@
-"""A repository's methods, to compare one with."""
+"""A summary of a repository's methods, to compare one method with."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,24 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.java.method_metrics import MethodMetrics
-from bugcast.scoring.rows import Columns
+from bugcast.scoring.prediction import Prediction
 
-_COMPARED = (*MethodMetrics._fields, "file_loc", "file_users")
-_MOST_KEPT = 1000
+_COMPARED_FEATURES = (*MethodMetrics._fields, "file_loc", "file_users")
+_MOST_VALUES = 1000
 
 
 @dataclass(frozen=True)
 class Peers:
-    values: dict[str, NDArray[np.float32]]  # of each feature: sorted, and evenly thinned out
-    median: NDArray[np.float32]  # of the model's inputs
+    values: dict[str, NDArray[np.float32]]  # Each feature's values are sorted, and evenly thinned out.
+    median: NDArray[np.float32]  # These are the model's inputs for a typical method.
 
     @classmethod
-    def of(cls, columns: Columns, inputs: NDArray[np.float32], is_method: NDArray[np.bool_]) -> Self:
+    def of(cls, prediction: Prediction) -> Self:
+        is_method = prediction.rows.is_method
         methods = int(is_method.sum())
-        kept = np.linspace(0, methods - 1, min(methods, _MOST_KEPT)).round().astype(int)
-        values = {name: np.sort(columns[name][is_method].astype(np.float32))[kept] for name in _COMPARED}
+        kept = np.linspace(0, methods - 1, min(methods, _MOST_VALUES)).round().astype(int)
+        values = {
+            name: np.sort(prediction.columns[name][is_method].astype(np.float32))[kept] for name in _COMPARED_FEATURES
+        }
+        inputs = prediction.inputs
         return cls(values, np.median(inputs[is_method], axis=0) if methods else np.zeros(inputs.shape[1], np.float32))
 
     def share_below(self, feature: str, value: float) -> float:
+        """Return the share of the methods that have less of the feature."""
         values = self.values[feature]
         return int(values.searchsorted(np.float32(value))) / max(len(values), 1)

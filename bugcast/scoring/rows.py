@@ -1,4 +1,7 @@
-"""Files laid out as the rows that are scored: each unit, and after a file's units, its code that is in none."""
+"""Laying files out as the rows of the feature table.
+
+Each method is a row. After a file's methods comes one more row for its loose code, which is all that is in no method.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +12,27 @@ import numpy as np
 from bugcast.history.past import NO_PAST, Past
 from bugcast.java.outline import Method, Outline
 from bugcast.model.words import Keys, Words, keys_of
-from bugcast.support.arrays import Floats, Ints, distinct
+from bugcast.support.arrays import Flags, Floats, Ints, distinct, joined_pairs, split_pairs
 
-Columns = dict[str, Floats]
+Columns = dict[str, Floats]  # Each feature has one value for each row.
 
 
 @dataclass(frozen=True)
 class JavaFile:
+    """A parsed file with the past of its lines. This is all that scoring needs to know of it."""
+
     path: str
     outline: Outline
     past: Past = NO_PAST
+    origin: str = ""  # This is its path in the commit that its past comes from. A new file has none.
+
+    @property
+    def methods(self) -> list[Method]:
+        return self.outline.methods
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
     @property
     def package(self) -> str:
@@ -26,30 +40,55 @@ class JavaFile:
 
     @property
     def class_name(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".java")
+        return self.name.removesuffix(".java")
 
-    def owners(self, lines: Ints, just_below: Ints) -> Ints:
-        """The position among the units of each line (from 0), or of the place below it; past the units if in none."""
-        methods = self.outline.methods
-        starts = np.array([method.start_line - 1 for method in methods], np.int64)
-        ends = np.array([*(method.end_line - 1 for method in methods), -1], np.int64)
-        nearest = np.searchsorted(starts, lines, side="right") - 1
-        return np.where(lines + just_below <= ends[nearest], nearest, len(methods))
+    def method_indexes(self, lines: Ints, just_below: Ints | Flags | bool = False) -> Ints:
+        """Return the index of the method that holds each line (from 0), or the place just below that line.
+
+        Loose code has the index after the last method's.
+        """
+        starts = np.array([method.start_line - 1 for method in self.methods], np.int64)
+        # A line above the first method gets the index -1, and so this last end, which no line is within.
+        ends = np.array([*(method.end_line - 1 for method in self.methods), -1], np.int64)
+        nearest_above = np.searchsorted(starts, lines, side="right") - 1
+        return np.where(lines + just_below <= ends[nearest_above], nearest_above, len(self.methods))
 
 
 class Rows:
     def __init__(self, files: Sequence[JavaFile]) -> None:
         self.files = files
-        sizes = np.array([len(file.outline.methods) + 1 for file in files], np.int64)
-        self.starts = np.concatenate([[0], np.cumsum(sizes)])
-        self.file = np.repeat(np.arange(len(files)), sizes)
-        self.methods: list[Method | None] = [method for file in files for method in (*file.outline.methods, None)]
-        self.loc = np.array([method.metrics.loc if method else 0 for method in self.methods], np.float64)
-        self.loc[self.starts[1:] - 1] = [file.outline.loose_loc for file in files]
+        rows_of_each_file = np.array([len(file.methods) + 1 for file in files], np.int64)
+        self.starts = np.concatenate([[0], np.cumsum(rows_of_each_file)])  # Each file's rows start here.
+        self.file_index = np.repeat(np.arange(len(files)), rows_of_each_file)
+        self.methods: list[Method | None] = [method for file in files for method in (*file.methods, None)]
         self.is_method = np.array([method is not None for method in self.methods], np.bool_)
+        self.loc = np.array([method.metrics.loc if method else 0 for method in self.methods], np.float64)
+        self.loc[~self.is_method] = [file.outline.loose_loc for file in files]
 
     def __len__(self) -> int:
         return len(self.methods)
+
+    def method_rows(self, file_index: int) -> range:
+        return range(self.starts[file_index], self.loose_row(file_index))
+
+    def loose_row(self, file_index: int) -> int:
+        return int(self.starts[file_index + 1]) - 1
+
+    def method_at(self, row: int) -> Method:
+        method = self.methods[row]
+        assert method, "this is a row of loose code"
+        return method
+
+    def file_at(self, row: int) -> JavaFile:
+        return self.files[self.file_index[row]]
+
+    def file_sums(self, values: Floats) -> Floats:
+        """Add up a value of each row into one for each file."""
+        return np.bincount(self.file_index, values, len(self.files)).astype(np.float64)
+
+    def from_files(self, values: Floats | Sequence[float]) -> Floats:
+        """Give each row the value of its file."""
+        return np.asarray(values, np.float64)[self.file_index]
 
     @cached_property
     def words(self) -> Words:
@@ -57,13 +96,14 @@ class Rows:
 
     @cached_property
     def distinct_words(self) -> tuple[Ints, Ints]:
-        """Each row that uses a word, and that word's place in `words.keys`."""
-        pairs = distinct(np.repeat(np.arange(len(self)), self.words.lengths) << 32 | self.words.uses)
-        return pairs >> 32, pairs & 0xFFFFFFFF
+        """Each pair of a row and a word that it uses, with the word given by its place in `words.keys`."""
+        row_of_each_use = np.repeat(np.arange(len(self)), self.words.lengths)
+        return split_pairs(distinct(joined_pairs(row_of_each_use, self.words.uses)))
+
+    @cached_property
+    def simple_names(self) -> list[str]:
+        return [method.simple_name if method else "" for method in self.methods]
 
     @cached_property
     def name_keys(self) -> Keys:
-        return keys_of(method.simple_name if method else "" for method in self.methods)
-
-    def file_sums(self, values: Floats) -> Floats:
-        return np.bincount(self.file, values, len(self.files)).astype(np.float64)
+        return keys_of(self.simple_names)

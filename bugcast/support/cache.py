@@ -17,6 +17,8 @@ VERSION = 2
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS facts (kind TEXT, key BLOB, checksum INTEGER, value BLOB, UNIQUE (kind, key))"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_PRIMARY_CODE = 0xFF  # These bits of an error code give its kind.
+_KEYS_IN_A_QUERY = 500
 
 
 class Cache:
@@ -41,12 +43,13 @@ class Cache:
             self._database = None
 
     def get(self, kind: str, keys: Iterable[bytes]) -> dict[bytes, bytes]:
-        found, remaining = {}, iter(keys)
+        """Return the value of each key that has a sound one."""
+        found = {}
+        remaining = iter(keys)
         try:
-            while self._database and (batch := list(islice(remaining, 500))):
-                query = (
-                    f"SELECT key, checksum, value FROM facts WHERE kind = ? AND key IN ({','.join('?' * len(batch))})"
-                )
+            while self._database and (batch := list(islice(remaining, _KEYS_IN_A_QUERY))):
+                placeholders = ",".join("?" * len(batch))
+                query = f"SELECT key, checksum, value FROM facts WHERE kind = ? AND key IN ({placeholders})"
                 for key, checksum, value in self._database.execute(query, [kind, *batch]):
                     if isinstance(value, bytes) and zlib.crc32(value) == checksum:
                         found[key] = value
@@ -104,8 +107,10 @@ class Cache:
         self._database.execute(_SCHEMA)
 
     def _fail(self, error: OSError | sqlite3.Error) -> None:
+        """Make a damaged file again, once. After any other failure, go on in memory."""
         self.close()
-        if self.path and self._may_rebuild and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+        is_damaged = (getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE) in _DAMAGED
+        if self.path and self._may_rebuild and is_damaged:
             self._may_rebuild = False
             for suffix in ("", "-wal", "-shm"):
                 with suppress(OSError):

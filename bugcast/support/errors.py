@@ -1,5 +1,20 @@
-"""The one kind of error that is not our bug."""
+"""The one error that bugcast raises on purpose. Any other exception is a bug in bugcast."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class BugcastError(Exception):
-    """Bad usage or input. The message is one line that names the cause and, where there is one, the remedy."""
+    """Bad usage, bad input or a broken install. The message is one line that names the cause and any remedy."""
+
+
+@contextmanager
+def os_errors_explained() -> Iterator[None]:
+    """Report a failure of the operating system, such as a full disk, as a `BugcastError`."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has gone, so there is nobody to tell.
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise BugcastError(f"{error.filename}: {cause}" if error.filename else cause) from error

@@ -1,4 +1,4 @@
-"""Users' text in Markdown, where it must stay text."""
+"""Putting users' text into Markdown, where it must stay text."""
 
 import re
 
@@ -12,8 +12,9 @@ def escaped(text: str) -> str:
 
 
 def code(text: str) -> str:
-    """Also the only form in which a forge makes no link or mention of it."""
+    """Make a code span. It is the only form in which GitHub and GitLab make no link or mention of the text."""
     text = printable(text) or " "
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " * ("`" in text)
+    longest_run_of_backticks = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * (longest_run_of_backticks + 1)
+    padding = " " if longest_run_of_backticks else ""
     return f"{fence}{padding}{text}{padding}{fence}"

@@ -1,4 +1,4 @@
-"""Dataclasses that hold arrays, as bytes for the cache. Not pickle, which would let a planted cache run code."""
+"""Turning dataclasses that hold arrays into bytes for the cache. Pickle would let a planted cache run code."""
 
 from typing import Any, TypeVar
 

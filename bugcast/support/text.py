@@ -1,14 +1,15 @@
-"""Numbers and users' text, fit to be read."""
+"""Reading the user's small text files, and writing numbers and users' text for people to read."""
 
 from pathlib import Path
 
 from bugcast.support.errors import BugcastError
 
-_YEAR = 365
+_DAYS_IN_A_MONTH = 30
+_DAYS_IN_A_YEAR = 365
 
 
 def read_text(path: Path) -> str:
-    """A small text file of the user's own."""
+    """Read a small text file of the user's own, such as the settings."""
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
@@ -19,22 +20,28 @@ def read_text(path: Path) -> str:
 
 
 def count(number: float, noun: str) -> str:
+    """Write "1 fix" or "1,200 fixes"."""
     plural = noun + ("es" if noun.endswith(("x", "ch", "ss")) else "s")
     return f"{number:,.0f} {noun if round(number) == 1 else plural}"
 
 
 def rounded(figure: float) -> float:
+    """Keep the eight digits that the model's arithmetic can vouch for."""
     return float(f"{figure:.8g}")
 
 
 def ago(days: float) -> str:
-    """Counted back from the last commit, never from the clock."""
     if days < 1:
         return "less than a day ago"
-    length, unit = (1, "day") if days < 60 else (30, "month") if days < 2 * _YEAR else (_YEAR, "year")
-    return f"{count(days // length, unit)} ago"
+    if days < 2 * _DAYS_IN_A_MONTH:
+        return f"{count(days // 1, 'day')} ago"
+    if days < 2 * _DAYS_IN_A_YEAR:
+        return f"{count(days // _DAYS_IN_A_MONTH, 'month')} ago"
+    return f"{count(days // _DAYS_IN_A_YEAR, 'year')} ago"
 
 
 def printable(text: str) -> str:
-    """With control characters written out, so that a path or a subject cannot steer the terminal or start a line."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    """Write control characters out, so that a path or a commit's subject cannot steer the terminal or start a line."""
+    if text.isprintable():
+        return text
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -1,1 +1,1 @@
-"""What changed, how risky it is, the gate, and the reports for pre-commit and CI."""
+"""The `check` command, its reports for pre-commit and CI, and the GitHub Action."""

@@ -4,62 +4,74 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from bugcast.api.checking import check
 from bugcast.git.repository import Repository, environment
+from bugcast.project.root import find_root
+from bugcast.reports.progress import progress
+from bugcast.results.items import Band
 from bugcast.support.errors import BugcastError
 from bugcast.support.markdown import code
-from bugcast.support.workers import collect_rarely
-from bugcast_hooks import pending
-from bugcast_hooks.check import check
+from bugcast_hooks.command import notify
 from bugcast_hooks.comment import post_comment
 from bugcast_hooks.formats import github, markdown, sarif
-from bugcast_hooks.scope import Scope
 
 _REMEDY = "give actions/checkout `fetch-depth: 0`"
 
 
 def prepare(event: dict[str, Any]) -> dict[str, object]:
     """Find the two commits to compare, and fetch their history."""
-    scope = Scope.of([])
-    if not (here := scope.repository.commit()):
-        raise BugcastError("the checkout has no commit")
-    if scope.repository.shallow and not _fetch(scope.root, here.decode(), "--unshallow"):
+    root = find_root(Path.cwd())
+    repository, checked_out = root.repository, root.head()
+    if not repository or not checked_out:
+        raise BugcastError(root.no_repository or "the checkout has no commit")
+    if repository.shallow and not _fetch(root.path, checked_out.decode(), "--unshallow"):
         print(github.command("warning", f"The checkout is shallow and could not be deepened: {_REMEDY}."))
-    repository, request = Repository.find(scope.root), event.get("pull_request")
-    parents = [name.decode() for name in repository.mainline(here, 1)[0][1][1:]]
     # A pull request is read at its own head, whose line numbers the annotations must have.
-    head = _commit(repository, request["head"]["sha"]) if request else here.decode()
+    request = event.get("pull_request")
+    head = _commit(repository, request["head"]["sha"]) if request else checked_out.decode()
+    return {"base": _base(repository, event, checked_out, head), "head": head, "cache": repository.cache_folder}
+
+
+def _base(repository: Repository, event: dict[str, Any], checked_out: bytes, head: str) -> str:
     if given := os.environ.get("INPUT_BASE"):
-        base = _commit(repository, given)
-    elif request:  # the event's base may be older than the one that the synthetic merge was made on
-        base = parents[0] if parents[1:] == [head] else _commit(repository, request["base"]["sha"])
-    else:
-        base = "".join(parents[:1])
-        with suppress(BugcastError):  # a new branch, a forced push, or an event with no range
-            base = _commit(repository, event.get("merge_group", {}).get("base_sha") or event.get("before") or "")
-        if not base:
-            raise BugcastError(f"there is no earlier commit to compare with; if the checkout is shallow, {_REMEDY}")
-    return {"base": base, "head": head, "cache": repository.common_dir / "bugcast"}
+        return _commit(repository, given)
+    ((_, (_, *parents)),) = repository.mainline(checked_out, 1)
+    if request := event.get("pull_request"):
+        # The event's base may be older than the one that GitHub made its own merge on.
+        is_githubs_merge = parents[1:] == [head.encode()]
+        return parents[0].decode() if is_githubs_merge else _commit(repository, request["base"]["sha"])
+    try:
+        return _commit(repository, event.get("merge_group", {}).get("base_sha") or event.get("before") or "")
+    except BugcastError:  # This is a new branch, a forced push, or an event with no range.
+        if parents:
+            return parents[0].decode()
+    raise BugcastError(f"there is no earlier commit to compare with; if the checkout is shallow, {_REMEDY}")
 
 
 def report(event: dict[str, Any]) -> dict[str, object]:
-    scope = Scope.of([])
-    change = pending.between(scope.repository, os.environ["BUGCAST_BASE"], os.environ["BUGCAST_HEAD"])
-    review = check(change, scope, _choice("fail-on", "", "high", "medium") or None)
+    fail_on = _choice("fail-on", "", "high", "medium")
+    with progress() as show_progress:
+        review = check(
+            base=os.environ["BUGCAST_BASE"],
+            head=os.environ["BUGCAST_HEAD"],
+            fail_on=Band(fail_on) if fail_on else None,
+            progress=show_progress,
+            notify=notify,
+        )
     github.write(review)
     sarif_file = Path(os.environ["RUNNER_TEMP"], "bugcast.sarif")
     sarif_file.write_text(sarif.render(review), encoding="utf-8")
     if _choice("comment", "true", "false") == "true" and "pull_request" in event:
         text = markdown.render(review, markdown.COMMENT_BYTES)
-        if problem := post_comment(event["pull_request"]["number"], text, only_update=not change.diff.edits):
+        if problem := post_comment(event["pull_request"]["number"], text, only_update=not review.changes_java):
             print(github.command("notice", f"No comment was posted: {problem}. The job summary has the report."))
     return {
         "sarif": sarif_file,
         "failed": json.dumps(bool(review.failures)),
-        "cached": json.dumps(bool(change.diff.edits)),
+        "cached": json.dumps(review.changes_java),
     }
 
 
@@ -71,7 +83,7 @@ def _choice(name: str, *allowed: str) -> str:
 
 
 def _commit(repository: Repository, revision: str) -> str:
-    """Fetched if the checkout lacks it."""
+    """Return the commit's full name, and fetch it if the checkout lacks it."""
     if not revision.strip("0"):
         raise BugcastError("no commit was given")
     found = repository.commit(revision) or repository.commit(f"origin/{revision}")
@@ -83,7 +95,7 @@ def _commit(repository: Repository, revision: str) -> str:
 
 
 def _fetch(root: Path, revision: str, *options: str) -> bool:
-    """With the credentials that actions/checkout left, and only from the repository's own origin."""
+    """Fetch with the credentials that actions/checkout left, and only from the repository's own origin."""
     command = ["git", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", "origin", revision]
     env = environment() | {"GIT_TERMINAL_PROMPT": "0"}
     return not subprocess.run(command, cwd=root, env=env, input=b"", capture_output=True, check=False).returncode
@@ -91,7 +103,6 @@ def _fetch(root: Path, revision: str, *options: str) -> bool:
 
 def main(step: str) -> int:
     """A check that cannot be made is said so everywhere, and fails the job only if it is a gate."""
-    collect_rarely()
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     try:
         outputs = (prepare if step == "prepare" else report)(event)
@@ -99,7 +110,7 @@ def main(step: str) -> int:
         is_gate = bool(os.environ.get("INPUT_FAIL_ON"))
         print(github.command("error" if is_gate else "warning", f"Nothing was checked: {error}"))
         github.add_to_summary(f"### bugcast\n\nNothing was checked: {code(str(error))}\n")
-        return 2 * is_gate
+        return 2 if is_gate else 0
     with Path(os.environ["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as file:
         file.writelines(f"{name}={value}\n" for name, value in outputs.items())
     return 0

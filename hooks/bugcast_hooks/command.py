@@ -1,17 +1,19 @@
+"""`bugcast check`."""
+
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Literal
 
 import click
 
+from bugcast.api.checking import check
 from bugcast.commands.options import PATH, model_option
-from bugcast.support.errors import BugcastError
-from bugcast_hooks import pending
-from bugcast_hooks.check import check
-from bugcast_hooks.scope import Scope
+from bugcast.reports.progress import progress
 
-_FORMATS = {
+# Only the module of the chosen format is imported, as this command runs at every commit.
+_MODULE_OF_FORMAT = {
     "text": "text",
     "json": "data",
     "markdown": "markdown",
@@ -19,6 +21,7 @@ _FORMATS = {
     "sarif": "sarif",
     "gitlab": "gitlab",
 }
+_GATE_FAILED = 1
 
 
 @click.command()
@@ -26,24 +29,37 @@ _FORMATS = {
 @click.option("--staged", is_flag=True, help="Check what is staged. Under pre-commit's push stage, what is pushed.")
 @click.option("--base", metavar="REF", help="Check the commits that HEAD adds to REF.")
 @click.option("--fail-on", type=click.Choice(["high", "medium"]), help="Exit with 1 if such a method is made worse.")
-@click.option("--format", "style", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
+@click.option("--format", "style", type=click.Choice(list(_MODULE_OF_FORMAT)), default="text", show_default=True)
 @model_option
 def command(
-    files: tuple[Path, ...], staged: bool, base: str | None, fail_on: str | None, style: str, model: Path | None
+    files: tuple[Path, ...],
+    staged: bool,
+    base: str | None,
+    fail_on: Literal["high", "medium"] | None,
+    style: str,
+    model: Path | None,
 ) -> None:
     """Rank the changed Java files by risk per line. By default the change is all that is not committed."""
-    if staged and base is not None:
-        raise BugcastError("give --staged or --base, not both")
-    scope = Scope.of(files)
-    since, until = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    if base is not None:
-        change = pending.between(scope.repository, base)
-    elif since and until:
-        change = pending.between(scope.repository, since, until)
-    else:
-        change = (pending.staged if staged else pending.on_disk)(scope.repository)
-    review = check(change, scope, fail_on, model)
-    import_module(f"bugcast_hooks.formats.{_FORMATS[style]}").write(review)
+    head = "HEAD"
+    pushed_from, pushed_to = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if base is None and pushed_from and pushed_to:
+        staged, base, head = False, pushed_from, pushed_to
+    with progress() as show_progress:
+        review = check(
+            *files,
+            staged=staged,
+            base=base,
+            head=head,
+            fail_on=fail_on,
+            model=model,
+            progress=show_progress,
+            notify=notify,
+        )
+    import_module(f"bugcast_hooks.formats.{_MODULE_OF_FORMAT[style]}").write(review)
     if review.failures:
         sys.stdout.flush()
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(_GATE_FAILED)
+
+
+def notify(sentence: str) -> None:
+    print(f"bugcast: {sentence}", file=sys.stderr, flush=True)

@@ -13,8 +13,9 @@ _PAGE = 100
 
 
 def post_comment(number: int, text: str, only_update: bool) -> str:
-    """What kept it from being posted, if anything did."""
-    issues, body = f"repos/{os.environ['GITHUB_REPOSITORY']}/issues", {"body": _MARKER + text}
+    """Return what kept the comment from being posted, or "" if nothing did."""
+    issues = f"repos/{os.environ['GITHUB_REPOSITORY']}/issues"
+    body = {"body": _MARKER + text}
     try:
         if earlier := _own_comment(f"{issues}/{number}/comments"):
             _call("PATCH", f"{issues}/comments/{earlier}", body)
@@ -34,7 +35,7 @@ def _own_comment(comments: str) -> int | None:
     try:
         login = _call("GET", "user")["login"]
     except HTTPError:
-        login = None  # a workflow's or an app's token has no user
+        login = None  # A workflow's or an app's token has no user.
     for page in count(1):
         found = _call("GET", f"{comments}?per_page={_PAGE}&page={page}")
         for comment in found:

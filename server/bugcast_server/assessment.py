@@ -1,39 +1,39 @@
-"""One buffer, scored."""
+"""One open file, scored."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from bugcast.java.outline import Method
-from bugcast.scoring.reasons import Explainer
+from bugcast.project.change import change_of_one_file
+from bugcast.project.comparison import Comparison, EarlierSelf
+from bugcast.project.snapshot import Snapshot
+from bugcast.results.items import Band
+from bugcast.scoring.reasons import method_reasons
 from bugcast.scoring.rows import JavaFile
-from bugcast.scoring.scorer import Scorer, Scores
+from bugcast.scoring.scores import Scores
 from bugcast.support.text import count
-from bugcast_server.index import Index
 
 
 @dataclass(frozen=True)
 class ScoredMethod:
     row: int
-    unit: Method
+    declared: Method
     rate: float
-    band: str  # or "silenced"
-
-    @property
-    def risk(self) -> float:
-        return self.rate * self.unit.metrics.loc
+    risk: float
+    band: Band | None  # A silenced method has none.
 
 
 @dataclass(frozen=True)
 class Assessment:
     text: str
-    scorer: Scorer
+    content: bytes  # This is the text as it would be saved.
+    snapshot: Snapshot | None  # It is None while there is only this file to go by.
     scores: Scores
-    index: Index | None  # None while there is only this file to go by
-    caveat: str  # what the scores lack
+    caveat: str  # This says what the scores lack.
 
     @property
     def file(self) -> JavaFile:
-        return self.scores.rows.files[0]
+        return self.scores.files[0]
 
     @cached_property
     def lines(self) -> list[str]:
@@ -41,16 +41,29 @@ class Assessment:
 
     @cached_property
     def methods(self) -> list[ScoredMethod]:
-        """Riskiest first."""
+        """The riskiest per line comes first."""
+        scores = self.scores
+        rates, risks = scores.rate.tolist(), scores.risk.tolist()
         methods = [
-            ScoredMethod(row, unit, rate, "silenced" if unit.silenced else self.scorer.band(rate))
-            for row, (unit, rate) in enumerate(zip(self.file.outline.methods, self.scores.rate.tolist(), strict=False))
+            ScoredMethod(row, method, rates[row], risks[row], None if method.silenced else scores.band_of_row(row))
+            for row, method in enumerate(self.file.methods)
         ]
         return sorted(methods, key=lambda method: -method.rate)
 
     def reasons(self, methods: list[ScoredMethod]) -> list[list[str]]:
-        if self.index:
-            found = Explainer(self.scorer).of_units(self.scores, [method.row for method in methods])
-            return [[reason.text for reason in reasons] for reasons in found]
-        shapes = (method.unit.metrics for method in methods)
-        return [[f"cognitive complexity {shape.cognitive}, {count(shape.calls, 'call')}"] for shape in shapes]
+        if not self.snapshot:
+            shapes = [method.declared.metrics for method in methods]
+            return [[f"cognitive complexity {shape.cognitive}, {count(shape.calls, 'call')}"] for shape in shapes]
+        reasons_of_methods = method_reasons(self.scores, [method.row for method in methods])
+        return [[reason.text for reason in reasons] for reasons in reasons_of_methods]
+
+    @cached_property
+    def earlier_selves(self) -> list[EarlierSelf] | None:
+        """What each method was at the last commit, by its row. It is None if there is no commit to compare with."""
+        snapshot, file = self.snapshot, self.file
+        if not snapshot or not snapshot.commit:
+            return None
+        old_content = snapshot.committed.content(file.origin) if file.origin else b""
+        change = change_of_one_file(snapshot.commit, file.origin, file.path, old_content, self.content)
+        compared = Comparison(snapshot, change, [file.path]).of_file(file)
+        return [edit.earlier for edit in compared.methods]

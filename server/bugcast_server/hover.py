@@ -2,32 +2,39 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from bugcast.history.commit_table import CommitTable
 from bugcast.scoring.history_features import YEAR
 from bugcast.support.markdown import code, escaped
 from bugcast.support.text import count
 from bugcast_server.assessment import Assessment, ScoredMethod
-from bugcast_server.findings import figures
+from bugcast_server.features import figures
 
-_MOST = 3
-_CODE_LENGTH = 60
-_CHANGE_AGAINST_FIX = 0.2
+_MOST_IN_A_LIST = 3
+_LONGEST_CODE = 60
+_LEAST_MOVEMENT = 0.005
+_HEAT_OF_ANY_CHANGE = 0.2  # A sure fix adds 1 to this.
 _CALL = re.compile(r"\b(?!(?:if|for|while|switch|catch|try|return|synchronized)\b)\w+\s*\(")
 
 
+class _RiskyLine(NamedTuple):
+    heat: float
+    calls: int
+    description: str
+
+
 def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
-    if method.band == "silenced":
+    if not method.band:
         return "**bugcast**: a comment silences this method."
-    parts = [
-        f"**bugcast: {method.band} defect risk.** {figures(method.risk, method.rate)}.{_movement(assessment, method)}"
-    ]
-    for heading, items in (
-        ("Why", list(map(escaped, assessment.reasons([method])[0]))),
-        ("Recent fixes", list(_fixes(assessment, method))),
-        ("Riskiest lines", list(_lines(assessment, method))),
-    ):
+    headline = f"**bugcast: {method.band} defect risk.** {figures(method.risk, method.rate)}."
+    parts = [f"{headline} {_since_last_commit(assessment, method)}".strip()]
+    (reasons,) = assessment.reasons([method])
+    lists = {
+        "Why": list(map(escaped, reasons)),
+        "Recent fixes": _recent_fixes(assessment, method),
+        "Riskiest lines": _riskiest_lines(assessment, method),
+    }
+    for heading, items in lists.items():
         if items:
             parts.append(f"{heading}:\n" + "\n".join(f"- {item}" for item in items))
     if assessment.caveat:
@@ -35,54 +42,64 @@ def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
     return "\n\n".join(parts)
 
 
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    return code(text[:_CODE_LENGTH] + "..." * (len(text) > _CODE_LENGTH))
-
-
-def _movement(assessment: Assessment, method: ScoredMethod) -> str:
-    if not assessment.index or assessment.index.committed is None:
+def _since_last_commit(assessment: Assessment, method: ScoredMethod) -> str:
+    if assessment.earlier_selves is None:
         return ""
-    before = assessment.index.committed.get(assessment.file.path, {}).get(method.unit.name)
-    if not before:
-        return " It is new since the last commit."
-    change = method.risk / before - 1
-    if abs(change) < 0.005:
+    earlier = assessment.earlier_selves[method.row]
+    if earlier.is_new:
+        return "It is new since the last commit."
+    movement = method.risk / earlier.risk - 1
+    if abs(movement) < _LEAST_MOVEMENT:
         return ""
-    verb = "raised" if change > 0 else "lowered"
-    return f" Edits since the last commit {verb} it by {abs(change):.0%}, from {before:.2f}."
+    verb = "raised" if movement > 0 else "lowered"
+    return f"Edits since the last commit {verb} it by {abs(movement):.0%}, from {earlier.risk:.2f}."
 
 
-def _fixes(assessment: Assessment, method: ScoredMethod) -> Iterator[str]:
-    changes, touches = assessment.scorer.changes, assessment.scores.facts.touches
-    if changes and touches:
-        for row in changes.likely_fixes(touches.changes_of(method.row))[:_MOST]:
-            yield f"`{changes.short_name(row)}` {escaped(changes.titles[row])} ({changes.day(row)})"
+def _recent_fixes(assessment: Assessment, method: ScoredMethod) -> list[str]:
+    scores = assessment.scores
+    fixes = list(scores.fixes_among(scores.changes_to_row(method.row)).values())
+    return [f"`{fix.commit}` {escaped(fix.title)} ({fix.day})" for fix in fixes[:_MOST_IN_A_LIST]]
 
 
-def _lines(assessment: Assessment, method: ScoredMethod) -> Iterator[str]:
-    """The model scores methods. Within one, lines go by their own fixes and changes, then by their calls."""
-    changes, unit = assessment.scorer.changes, method.unit
-    touched = _touched(assessment, changes) if changes else {}
-    ranked = []
-    for row in range(unit.name_span[0] + 1, min(unit.end_line - 1, len(assessment.lines))):
-        text, rows = assessment.lines[row].strip(), touched.get(row, [])
+def _riskiest_lines(assessment: Assessment, method: ScoredMethod) -> list[str]:
+    """The model scores whole methods. Within one, lines go by their own fixes and changes, and then by their calls."""
+    table = assessment.scores.commit_table
+    changes_of_line = _changes_of_each_line(assessment)
+    line_of_name, _, _ = method.declared.name_span
+    risky = []
+    for line in range(line_of_name + 1, min(method.declared.end_line - 1, len(assessment.lines))):
+        text, changes = assessment.lines[line].strip(), changes_of_line.get(line, [])
         if not text.strip("{}();") or text.startswith(("//", "/*", "*")):
             continue
-        calls, heat, fixes = len(_CALL.findall(text)), 0.0, 0
-        if changes and rows:
-            heat = float(((changes.fix_chance[rows] + _CHANGE_AGAINST_FIX) * 0.5 ** (changes.age[rows] / YEAR)).sum())
-            fixes = int(changes.is_likely_fix[rows].sum())
-        if fixes or len(rows) > 1 or calls:
-            fact = (
-                count(fixes, "fix") if fixes else count(len(rows), "change") if len(rows) > 1 else count(calls, "call")
-            )
-            ranked.append((-heat, -calls, row, f"line {row + 1}, {fact}: {_code(text)}"))
-    return (text for *_, text in sorted(ranked)[:_MOST])
+        heat, fixes, calls = 0.0, 0, len(_CALL.findall(text))
+        if table and changes:
+            decay = 0.5 ** (table.age[changes] / YEAR)
+            heat = float(((table.fix_chance[changes] + _HEAT_OF_ANY_CHANGE) * decay).sum())
+            fixes = int(table.is_likely_fix[changes].sum())
+        if fact := _fact_about_line(fixes, len(changes), calls):
+            risky.append(_RiskyLine(heat, calls, f"line {line + 1}, {fact}: {_shortened_code(text)}"))
+    risky.sort(key=lambda line: (-line.heat, -line.calls))
+    return [line.description for line in risky[:_MOST_IN_A_LIST]]
 
 
-def _touched(assessment: Assessment, changes: CommitTable) -> dict[int, list[int]]:
-    past, found = assessment.file.past, defaultdict(list)
-    for row, change in dict.fromkeys(zip(past.rows.tolist(), changes.rows(past.marks).tolist(), strict=True)):
-        found[row].append(change)
-    return found
+def _fact_about_line(fixes: int, changes: int, calls: int) -> str:
+    if fixes:
+        return count(fixes, "fix")
+    if changes > 1:
+        return count(changes, "change")
+    return count(calls, "call") if calls else ""
+
+
+def _changes_of_each_line(assessment: Assessment) -> dict[int, list[int]]:
+    table, past = assessment.scores.commit_table, assessment.file.past
+    changes_of_line = defaultdict(list)
+    if table:
+        pairs = zip(past.lines.tolist(), table.changes_of(past.marks).tolist(), strict=True)
+        for line, change in dict.fromkeys(pairs):
+            changes_of_line[line].append(change)
+    return changes_of_line
+
+
+def _shortened_code(text: str) -> str:
+    text = " ".join(text.split())
+    return code(text if len(text) <= _LONGEST_CODE else text[:_LONGEST_CODE] + "...")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bugcast_server.index import PYTHON
+from bugcast_server.indexer import RUN_MODULE
 
 
 async def ranking(places: Iterable[tuple[Path, Path]], top: int) -> dict[str, Any]:
@@ -14,7 +14,7 @@ async def ranking(places: Iterable[tuple[Path, Path]], top: int) -> dict[str, An
     items, notes = {}, []
     for folder, root in places:
         child = await asyncio.create_subprocess_exec(
-            *(*PYTHON, "bugcast", "rank", "--by", "method", "--format", "json", "--top", str(top), "--", folder),
+            *(*RUN_MODULE, "bugcast", "rank", "--by", "method", "--format", "json", "--top", str(top), "--", folder),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,

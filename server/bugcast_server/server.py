@@ -1,15 +1,16 @@
-"""The protocol's methods."""
+"""The handlers of the protocol's methods."""
 
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from bugcast.support.errors import BugcastError
-from bugcast_server import findings
+from bugcast_server import features
 from bugcast_server.hover import hover_text
-from bugcast_server.project import find_root
+from bugcast.project.root import find_root
 from bugcast_server.ranking import ranking
 from bugcast_server.session import Session
 
@@ -54,44 +55,49 @@ def create_server() -> LanguageServer:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
-        assessment, place = session.assessed(params.text_document.uri), types.Range(params.position, params.position)
-        if not assessment or not (method := findings.method_named_at(assessment, place)):
+        assessment = session.assessed(params.text_document.uri)
+        place = types.Range(params.position, params.position)
+        if not assessment or not (method := features.method_named_at(assessment, place)):
             return None
-        name = findings.name_range(assessment, method.unit, server.workspace.position_codec)
+        name = features.name_range(assessment, method.declared, server.workspace.position_codec)
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, hover_text(assessment, method)), name)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         assessment = session.assessed(params.text_document.uri)
-        return findings.lenses(assessment, session.options, server.workspace.position_codec) if assessment else []
+        return features.lenses(assessment, session.settings, server.workspace.position_codec) if assessment else []
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         uri = params.text_document.uri
         assessment = session.assessed(uri)
-        method = assessment and findings.method_named_at(assessment, params.range)
+        method = assessment and features.method_named_at(assessment, params.range)
         if not assessment or not method or method.band not in ("high", "medium"):
             return []
-        return [findings.silence_action(assessment, method, uri, server.workspace.position_codec)]
+        return [features.silence_action(assessment, method.declared, uri, server.workspace.position_codec)]
 
     @server.command(RANKING)
     async def workspace_ranking(*arguments: Any) -> dict[str, Any]:
         """Its one optional argument is the number of methods."""
         top = arguments[0] if arguments and isinstance(arguments[0], int) and arguments[0] > 0 else _TOP
-        folders = session.folders
         try:
-            places = {folder: find_root(folder / "any.java", folders)[0] for folder in folders}
+            places = _places_to_rank(session)
         except BugcastError as error:
             return {"items": [], "notes": [str(error)]}
-        for project in (document.project for document in session.documents.values()):
-            if project.indexed and project.root not in places.values():
-                # A folder of repositories is ranked one repository at a time, each with its history.
-                places = {
-                    folder: root
-                    for folder, root in places.items()
-                    if folder not in project.root.parents or (root / ".git").exists()
-                }
-                places[project.root] = project.root
         return await ranking(places.items(), top)
 
     return server
+
+
+def _places_to_rank(session: Session) -> dict[Path, Path]:
+    """Return each folder to rank, with the root of its project."""
+    places = {folder: find_root(folder).path for folder in session.open_folders}
+    for document in session.documents.values():
+        root = document.folder.root
+        if document.folder.should_index and root.path not in places.values():
+            # A plain folder of repositories is ranked one repository at a time, each with its history.
+            for parent in root.path.parents:
+                if parent in places and not (places[parent] / ".git").exists():
+                    del places[parent]
+            places[root.path] = root.path
+    return places

@@ -1,4 +1,4 @@
-"""The server's state: open documents and their projects, and keeping what the editor shows up to date."""
+"""The server's state: open documents and their folders, and keeping what the editor shows up to date."""
 
 import asyncio
 import secrets
@@ -14,23 +14,23 @@ from pygls.uris import to_fs_path
 
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import printable
-from bugcast.support.workers import Progress
-from bugcast_server import findings
+from bugcast.support.progress import Progress
+from bugcast_server import features
 from bugcast_server.assessment import Assessment
-from bugcast_server.index import index_in_child
-from bugcast_server.options import Options, read_options
-from bugcast_server.project import Project, find_root
+from bugcast_server.indexer import index_in_child
+from bugcast_server.settings import EditorSettings, read_editor_settings
+from bugcast_server.folder import Folder, folder_around
 
 STATUS = "bugcast/status"
 
-_TYPING_PAUSE = 0.4
-_LOOK_EVERY = 1.0  # seconds
+_TYPING_PAUSE = 0.4  # seconds
+_SECONDS_BETWEEN_LOOKS = 1.0
 
 
 @dataclass
 class Document:
     path: Path
-    project: Project
+    folder: Folder
     on_disk: bool
     assessment: Assessment | None = None
     timer: asyncio.TimerHandle | None = None
@@ -44,63 +44,70 @@ def local_path(uri: str) -> Path | None:
 class Session:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        self.options = Options()
+        self.settings = EditorSettings()
         self.documents: dict[str, Document] = {}
-        self._projects: dict[Path, Project] = {}
+        self._folders: dict[Path, Folder] = {}
         self._told: dict[object, str] = {}
-        self._watch: asyncio.TimerHandle | None = None
+        self._next_look: asyncio.TimerHandle | None = None
 
     @property
-    def folders(self) -> list[Path]:
+    def open_folders(self) -> list[Path]:
         workspace = self._server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
         return list(filter(None, map(local_path, uris)))
 
     def configure(self, given: object) -> None:
         try:
-            self.options = read_options(given)
+            self.settings = read_editor_settings(given)
         except BugcastError as error:
-            self._tell("options", str(error))
+            self._tell("settings", str(error))
         self._refresh(None)
 
     def open(self, uri: str) -> None:
         if not (path := local_path(uri)) or path.suffix != ".java":
             return
         try:
-            root, repository, indexed = find_root(path, self.folders)
+            folder = folder_around(path, self.open_folders)
         except BugcastError as error:
             self._tell("git", str(error))
             return
-        project = self._projects.setdefault(root, Project(root, repository, indexed))
-        self.documents[uri] = Document(path, project, path.exists())
-        if not self._catch_up(project):
+        folder = self._folders.setdefault(folder.root.path, folder)
+        self.documents[uri] = Document(path, folder, path.exists())
+        folder.files_may_have_moved()
+        if not self._catch_up(folder):
             self.publish(uri)
-        self._watch = self._watch or asyncio.get_running_loop().call_later(_LOOK_EVERY, self._look)
+        self._next_look = self._next_look or asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look)
 
     def edited(self, uri: str) -> None:
-        if self.options.while_typing and (document := self.documents.get(uri)):
+        if self.settings.while_typing and (document := self.documents.get(uri)):
             if document.timer:
                 document.timer.cancel()
             document.timer = asyncio.get_running_loop().call_later(_TYPING_PAUSE, self.publish, uri)
 
     def saved(self, uri: str) -> None:
-        if (document := self.documents.get(uri)) and not self._catch_up(project := document.project):
-            self.publish(uri)
-            # With no commit to compare with, the files on disk are the snapshot.
-            if not (project.indexing or project.problem) and (not project.index or project.index.committed is None):
-                self._start_indexing(project)
+        if not (document := self.documents.get(uri)):
+            return
+        folder = document.folder
+        folder.files_may_have_moved()
+        document.assessment = None
+        if self._catch_up(folder):
+            return
+        self.publish(uri)
+        # With no committed code to compare with, the files on disk stand in for it, and one of them has changed.
+        if not (folder.indexing or folder.problem or folder.has_commit_to_compare_with):
+            self._start_indexing(folder)
 
     def close(self, uri: str) -> None:
         if self.documents.pop(uri, None):
             self._send(uri, [])
 
     def stop(self) -> None:
-        for project in self._projects.values():
-            if project.indexing:
-                project.indexing.cancel()
+        for folder in self._folders.values():
+            if folder.indexing:
+                folder.indexing.cancel()
 
     def assessed(self, uri: str) -> Assessment | None:
-        """Of the buffer as it is now."""
+        """Return the assessment of the text that the editor holds now, if it has one."""
         with suppress(BugcastError):
             return self._assess(uri) if uri in self.documents else None
         return None
@@ -108,32 +115,33 @@ class Session:
     def publish(self, uri: str) -> None:
         if not (document := self.documents.get(uri)):
             return
-        found, status = [], {"uri": uri, "band": None, "indexing": bool(document.project.indexing)}
+        diagnostics = []
+        status = {"uri": uri, "band": None, "indexing": bool(document.folder.indexing)}
         try:
             if assessment := self._assess(uri):
-                found = findings.diagnostics(assessment, self.options, self._server.workspace.position_codec)
-                status["band"], text = findings.file_summary(assessment)
+                diagnostics = features.diagnostics(assessment, self.settings, self._server.workspace.position_codec)
+                status["band"], text = features.file_summary(assessment)
             else:
-                text = document.project.problem or "not ranked: test, generated, vendored or excluded code"
+                text = document.folder.problem or "not ranked: test, generated, vendored or excluded code"
         except BugcastError as error:
-            found, text = [findings.not_scored(str(error))], f"not scored: {error}"
-        self._send(uri, found)
+            diagnostics, text = [features.not_scored(str(error))], f"not scored: {error}"
+        self._send(uri, diagnostics)
         self._server.protocol.notify(STATUS, status | {"text": text})
 
     def _assess(self, uri: str) -> Assessment | None:
         document, text = self.documents[uri], self._server.workspace.get_text_document(uri).source
         if not document.assessment or document.assessment.text != text:
-            document.assessment = document.project.assess(document.path, text)
+            document.assessment = document.folder.assess(document.path, text)
         return document.assessment
 
-    def _send(self, uri: str, found: list[types.Diagnostic]) -> None:
-        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found))
+    def _send(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
 
     def _look(self) -> None:
         """Editors do not all report changes to files, least of all under `.git`, so look while a document is open."""
-        self._watch = asyncio.get_running_loop().call_later(_LOOK_EVERY, self._look) if self.documents else None
-        for project in dict.fromkeys(document.project for document in self.documents.values()):
-            self._catch_up(project)
+        self._next_look = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look) if self.documents else None
+        for folder in dict.fromkeys(document.folder for document in self.documents.values()):
+            self._catch_up(folder)
         for uri, document in self.documents.items():
             if document.on_disk != document.path.exists():
                 document.on_disk = not document.on_disk
@@ -142,36 +150,37 @@ class Session:
                 else:
                     self._send(uri, [])
 
-    def _catch_up(self, project: Project) -> bool:
-        """Whether anything had changed, in which case the project's documents have been published."""
-        if not project.reload_if_changed():
+    def _catch_up(self, folder: Folder) -> bool:
+        """Tell whether anything had changed, in which case the folder's documents have been published."""
+        if not folder.reload_if_changed():
             return False
-        self._tell(project.root, project.problem)
-        self._start_indexing(project)
-        self._refresh(project)
+        self._tell(folder.root, folder.problem)
+        self._start_indexing(folder)
+        self._refresh(folder)
         return True
 
-    def _start_indexing(self, project: Project) -> None:
-        if project.indexing:
-            project.indexing.cancel()
-        project.indexing = (
-            asyncio.create_task(self._index(project)) if project.indexed and not project.problem else None
+    def _start_indexing(self, folder: Folder) -> None:
+        if folder.indexing:
+            folder.indexing.cancel()
+        folder.indexing = (
+            asyncio.create_task(self._index(folder)) if folder.should_index and not folder.problem else None
         )
 
-    async def _index(self, project: Project) -> None:
+    async def _index(self, folder: Folder) -> None:
         try:
-            async with self._progress(f"bugcast: indexing {project.root.name}") as progress:
-                project.index = await index_in_child(project.root, progress)
-            self._tell((project.root, "index"), "")
+            async with self._progress(f"bugcast: indexing {folder.root.path.name}") as progress:
+                folder.use_index(await index_in_child(folder.root.path, progress))
+            self._tell((folder.root, "index"), "")
         except BugcastError as error:
-            project.index, project.problem = None, str(error)
-            self._tell((project.root, "index"), project.problem)
-        project.indexing = None
-        self._refresh(project)
+            folder.use_index(None)
+            folder.problem = str(error)
+            self._tell((folder.root, "index"), folder.problem)
+        folder.indexing = None
+        self._refresh(folder)
 
-    def _refresh(self, project: Project | None) -> None:
+    def _refresh(self, folder: Folder | None) -> None:
         for uri, document in self.documents.items():
-            if project in (None, document.project):
+            if folder in (None, document.folder):
                 document.assessment = None
                 if document.path.exists() or not document.on_disk:
                     self.publish(uri)
@@ -181,11 +190,9 @@ class Session:
 
     @asynccontextmanager
     async def _progress(self, title: str) -> AsyncIterator[Progress]:
-        window, bar, token = (
-            self._server.client_capabilities.window,
-            self._server.work_done_progress,
-            secrets.token_hex(8),
-        )
+        window = self._server.client_capabilities.window
+        bar = self._server.work_done_progress
+        token = secrets.token_hex(8)
         shown = False
         if window and window.work_done_progress:
             with suppress(JsonRpcException, TimeoutError):
@@ -205,7 +212,7 @@ class Session:
             bar.tokens.pop(token, None)
 
     def _tell(self, about: object, problem: str) -> None:
-        """One pop-up for a problem, however often it is met."""
+        """Show one pop-up for a problem, however often it is met."""
         if problem and problem != self._told.get(about):
             self._server.window_show_message(
                 types.ShowMessageParams(types.MessageType.Error, f"bugcast: {printable(problem)}")

@@ -1,1 +1,1 @@
-"""A review in the form that a person or a platform reads."""
+"""A review in the forms that people and platforms read."""

@@ -1,20 +1,20 @@
-"""For a job summary or a comment."""
+"""A review as Markdown, for a job summary or a comment."""
 
 import re
 import sys
 from collections.abc import Iterator
 
+from bugcast.results.review import ChangedFile, Review
 from bugcast.support.markdown import code, escaped
 from bugcast.support.text import count
 from bugcast_hooks.formats import phrases
-from bugcast_hooks.review import File, Review
 
 SUMMARY_BYTES = 1024 * 1024
-COMMENT_BYTES = 65_000  # the limit is 65,536 characters
+COMMENT_BYTES = 65_000  # GitHub's limit is 65,536 characters.
 
 _CUT_NOTE = "*Cut to fit the size limit. `bugcast check --format json` has the rest.*"
 _MOST_METHODS = 10
-_SUBJECT = re.compile(r"(.*?\b[0-9a-f]{7}) '(.*)'", re.DOTALL)
+_FACT_WITH_SUBJECT = re.compile(r"(?P<fact>.*?\b[0-9a-f]{7}) '(?P<subject>.*)'", re.DOTALL)
 
 
 def write(review: Review) -> None:
@@ -22,10 +22,11 @@ def write(review: Review) -> None:
 
 
 def render(review: Review, most_bytes: int) -> str:
-    """What is unknown comes before the files, so that a cut never hides it."""
-    kept, room = [], most_bytes - len(_CUT_NOTE) - 1
+    kept = []
+    room = most_bytes - len(_CUT_NOTE + "\n")
     for block in _blocks(review):
-        if (room := room - len(block.encode()) - 2) < 0:
+        room -= len(f"{block}\n\n".encode())
+        if room < 0:
             kept.append(_CUT_NOTE)
             break
         kept.append(block)
@@ -33,38 +34,41 @@ def render(review: Review, most_bytes: int) -> str:
 
 
 def _blocks(review: Review) -> Iterator[str]:
+    """What is unknown comes before the files, so that a cut never hides it."""
     yield "### bugcast"
-    yield " ".join(filter(None, [phrases.headline(review), phrases.odds(review)]))
-    if outcome := phrases.outcome(review):
+    yield f"{phrases.headline(review)} {phrases.chance(review)}".strip()
+    if outcome := phrases.gate_outcome(review):
         yield f"**{outcome}**"
-    for warning in review.gaps.warnings(where="--format json", quote=code):
+    for warning in review.warnings(where="--format json", quote=code):
         yield f"> {warning}"
-    for each in review.silenced:
-        yield f"> {code(each.name)} in {code(f'{each.path}:{each.line}')} {phrases.SILENCED}."
-    for other in review.companions:
+    for silenced in review.newly_silenced:
+        yield f"> {code(silenced.name)} in {code(f'{silenced.path}:{silenced.line}')} {phrases.SILENCED}."
+    for other in review.missing:
         yield f"> Not in this change: {code(other.path)}, which went with {code(other.of)} {phrases.habit(other)}."
-    first = review.read_first
-    for number, file in enumerate(review.files, 1):
+    for number, file in enumerate(review.items, 1):
         yield "\n".join(_file(number, file))
-        if number == first < len(review.files):
+        if phrases.is_last_to_read_first(review, number):
             yield f"*{phrases.EFFORT_MARK}.*"
-    if review.gaps.left_out:
-        yield f"Left out: {review.gaps.left_out_summary()}."
+    if review.left_out:
+        yield f"Left out: {review.left_out_summary()}."
 
 
-def _file(number: int, file: File) -> Iterator[str]:
-    item, indent = file.item, " " * len(f"{number}. ")
-    figures = f"{item.risk_per_loc * 1000:.1f} fixes a year per 1,000 lines, {count(item.loc, 'line')}" * bool(item.loc)
-    yield f"{number}. **{item.band}** {code(item.path)}: " + "; ".join(filter(None, [figures, file.note]))
+def _file(number: int, file: ChangedFile) -> Iterator[str]:
+    indent = " " * len(f"{number}. ")
+    figures = f"{file.risk_per_loc * 1000:.1f} fixes a year per 1,000 lines, {count(file.loc, 'line')}"
+    about = "; ".join(part for part in (figures if file.loc else "", file.note) if part)
+    yield f"{number}. **{file.band}** {code(file.path)}: {about}"
     methods = [method for method in file.methods if method.verdict != "unchanged" or method.is_notable]
     for method in methods[:_MOST_METHODS]:
         verdict = f"**{phrases.verdict(method)}; fails the gate**" if method.fails else phrases.verdict(method)
-        yield f"{indent}- {method.item.band} {code(method.item.name)}, line {method.item.start_line}: {verdict}"
-        yield from (f"{indent}  - {_fact(fact)}" for fact in phrases.facts(method))
+        yield f"{indent}- {method.band} {code(method.name)}, line {method.start_line}: {verdict}"
+        for fact in phrases.facts(method):
+            yield f"{indent}  - {_fact(fact)}"
     if len(methods) > _MOST_METHODS:
         yield f"{indent}- and {len(methods) - _MOST_METHODS} more"
 
 
 def _fact(text: str) -> str:
-    found = _SUBJECT.fullmatch(text)
-    return f"{escaped(found[1])} {code(found[2])}" if found else escaped(text)
+    """A commit's subject goes into a code span, so that it cannot mention anyone or link anywhere."""
+    match = _FACT_WITH_SUBJECT.fullmatch(text)
+    return f"{escaped(match['fact'])} {code(match['subject'])}" if match else escaped(text)

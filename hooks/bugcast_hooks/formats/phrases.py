@@ -1,70 +1,74 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
+from bugcast.results.items import Band, Fix
+from bugcast.results.review import READ_FIRST_SHARE, ChangedMethod, MissingFile, Review
 from bugcast.support.text import count
-from bugcast_hooks.review import EFFORT, ChangedMethod, Companion, Fix, Review
 
-EFFORT_MARK = f"{EFFORT:.0%} of the reading effort ends here"
+EFFORT_MARK = f"{READ_FIRST_SHARE:.0%} of the reading effort ends here"
 SILENCED = "is newly silenced by a comment"
 
 
 def headline(review: Review) -> str:
-    if not review.files:
+    if not review.items:
         return f"No Java code to rank in {review.subject}."
-    return f"{count(len(review.files), 'file')} and {count(review.lines, 'line')} to read in {review.subject}."
+    lines = sum(file.loc for file in review.items)
+    return f"{count(len(review.items), 'file')} and {count(lines, 'line')} to read in {review.subject}."
 
 
-def odds(review: Review) -> str:
-    if not (found := review.odds):
+def is_last_to_read_first(review: Review, number: int) -> bool:
+    """Tell whether `EFFORT_MARK` comes after the file with this number, counted from 1."""
+    files = review.items
+    return number < len(files) and files[number - 1].read_first and not files[number].read_first
+
+
+def chance(review: Review) -> str:
+    if not (change := review.change):
         return ""
-    chance = f"Chance that it will need a fix: {min(max(found.chance, 0.01), 0.99):.0%}"
-    if found.percentile is None:
-        return chance + "."
-    return f"{chance}, higher than {found.percentile}% of the last {found.compared} changes here."
+    sentence = f"Chance that it will need a fix: {min(max(change.chance, 0.01), 0.99):.0%}"
+    if change.percentile is None:
+        return f"{sentence}."
+    return f"{sentence}, higher than {change.percentile}% of the last {change.compared} changes here."
 
 
 def verdict(method: ChangedMethod) -> str:
-    """Whose doing the risk is."""
-    before = method.before
-    if method.verdict == "worse":
-        was = f", was {before.band}" if before.band != method.item.band else ""
-        return f"made worse: risk up {method.item.risk / max(before.risk, 1e-12) - 1:.0%}{was}"
+    """Say whether the change caused the method's risk."""
     if method.verdict == "new":
         return "new"
-    if before.band != "low":
+    if method.verdict == "worse":
+        was = f", was {method.band_before}" if method.band_before != method.band else ""
+        return f"made worse: risk up {method.risk / max(method.risk_before, 1e-12) - 1:.0%}{was}"
+    if method.band_before != Band.LOW:
         return "was already risky"
-    return "about as before" if method.item.band == "low" else "was low, and rose by less than the margin"
+    return "about as before" if method.band == Band.LOW else "was low, and rose by less than the margin"
 
 
 def past_fixes(fixes: list[Fix]) -> str:
-    """Ends with a commit's subject, in quotes."""
+    """The sentence ends with a commit's subject, in quotes."""
+    latest = fixes[0]
     times = "once" if len(fixes) == 1 else f"{len(fixes)} times, latest"
-    return f"the lines being changed were fixed {times} on {fixes[0].day}: {fixes[0].commit} '{fixes[0].title}'"
+    return f"the lines being changed were fixed {times} on {latest.day}: {latest.commit} '{latest.title}'"
 
 
 def facts(method: ChangedMethod) -> list[str]:
     """Each may end with a commit's subject, in quotes."""
-    reasons = [reason.text for reason in method.item.reasons] if method.is_notable else []
-    return reasons + ([past_fixes(method.fixes)] if method.fixes else [])
+    reasons = method.reasons if method.is_notable else []
+    return [*reasons, past_fixes(method.past_fixes)] if method.past_fixes else reasons
 
 
-def finding(method: ChangedMethod) -> str:
-    """For a platform that shows one message at a place. Holds users' text."""
-    lead = f"{method.item.name}: {method.item.band} defect risk, {verdict(method)}."
+def alert(method: ChangedMethod) -> str:
+    """Say it all in one message, for a platform that shows one at each place. It holds users' text."""
+    lead = f"{method.name}: {method.band} defect risk, {verdict(method)}."
     return " ".join([lead, *(f"{fact[0].upper()}{fact[1:]}." for fact in facts(method))])
 
 
-def habit(companion: Companion) -> str:
-    return f"in {companion.together} of its last {companion.changes} changes"
+def habit(missing: MissingFile) -> str:
+    return f"in {missing.together} of its last {missing.changes} changes"
 
 
-def outcome(review: Review) -> str:
-    if not review.failures:
+def gate_outcome(review: Review) -> str:
+    if not (review.gate and review.gate.failed):
         return ""
     return (
-        f"The gate fails on {count(len(review.failures), 'method')}: {review.fail_on} risk or above, with much more"
-        " risk than before. Simplify or split it, or accept it with a `// bugcast: ignore` comment."
+        f"The gate fails on {count(len(review.failures), 'method')}: {review.gate.fail_on} risk or above, with much"
+        " more risk than before. Simplify or split it, or accept it with a `// bugcast: ignore` comment."
     )
-
-
-def rule(method: ChangedMethod) -> str:
-    return "raised-risk" if method.is_raised else "existing-risk"

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, as GitHub's code scanning reads it."""
+"""A review as SARIF 2.1.0, as GitHub's code scanning reads it."""
 
 import json
 import os
@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from bugcast.support.text import count, printable
-from bugcast_hooks.formats.findings import Finding, findings
-from bugcast_hooks.review import Review
+from bugcast_hooks.formats.alerts import Alert, alerts
+from bugcast.results.review import Review
 
-_MOST = 5000
+_MOST_RESULTS = 5000
 _RULES = {
     "raised-risk": (
         "The change adds a risky method, or makes one worse",
@@ -36,9 +36,10 @@ def write(review: Review) -> None:
 
 
 def render(review: Review) -> str:
-    found, notes = findings(review), review.gaps.warnings(every_file=True)
-    if len(found) > _MOST:
-        notes.append(f"{count(len(found) - _MOST, 'more result')} did not fit; --format json has all.")
+    results = alerts(review)
+    notes = review.warnings(every_file=True)
+    if len(results) > _MOST_RESULTS:
+        notes.append(f"{count(len(results) - _MOST_RESULTS, 'more result')} did not fit; --format json has all.")
     rules = [
         {"id": name, "shortDescription": {"text": short}, "fullDescription": {"text": full}, "help": {"text": advice}}
         for name, (short, full, advice) in _RULES.items()
@@ -47,7 +48,7 @@ def render(review: Review) -> str:
     run = {
         "tool": {"driver": {"name": "bugcast", "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": list(map(_result, found[:_MOST])),
+        "results": list(map(_result, results[:_MOST_RESULTS])),
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
@@ -55,18 +56,19 @@ def render(review: Review) -> str:
 
 def _message(text: str) -> dict[str, str]:
     """Even in plain text, brackets make a link and braces a placeholder."""
-    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text)))}
+    without_links = re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text))
+    return {"text": without_links.replace("{", "{{").replace("}", "}}")}
 
 
-def _result(finding: Finding) -> dict[str, Any]:
+def _result(alert: Alert) -> dict[str, Any]:
     location = {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": finding.lines[0], "endLine": finding.lines[1]},
+        "artifactLocation": {"uri": quote(os.fsencode(alert.path)), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": alert.lines[0], "endLine": alert.lines[1]},
     }
     return {
-        "ruleId": finding.rule,
-        "level": finding.level,
-        "message": _message(finding.message),
+        "ruleId": alert.rule,
+        "level": alert.level,
+        "message": _message(alert.message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"bugcast/v1": finding.fingerprint},
+        "partialFingerprints": {"bugcast/v1": alert.fingerprint},
     }

@@ -1,0 +1,109 @@
+"""A change to Java files: what is staged, what is on disk, or what lies between two commits."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bugcast.git.blobs import empty_tree_name
+from bugcast.git.repository import GitError, Repository
+from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, staged_view
+from bugcast.history.commits import Edit, Hunk
+from bugcast.history.patches import Diff, read_diff
+from bugcast.history.text_diff import diff_texts
+from bugcast.project.trace import overlaps
+from bugcast.support.errors import BugcastError
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str  # This says in words what the change is.
+    base: bytes | None  # The change starts from this commit. It is None before the first commit.
+    target: bytes | None  # The change is to join this commit.
+    edits: list[Edit]
+    hunks: list[list[Hunk]]  # These belong to the edit of the same index.
+    contents: dict[bytes, bytes]  # These are the new blobs.
+    links: set[str] = field(default_factory=set)  # These new paths are symbolic links.
+    merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
+
+    @cached_property
+    def edit_indexes(self) -> dict[str, int]:
+        """The index of the edit that leads to each file."""
+        return {os.fsdecode(edit.new_path): index for index, edit in enumerate(self.edits) if edit.new_path}
+
+    @cached_property
+    def old_paths(self) -> list[str]:
+        """The path that each edit starts from, which is empty for a new file."""
+        return [os.fsdecode(edit.old_path) for edit in self.edits]
+
+    def origin(self, path: str) -> str:
+        """Return the path that this file has at the base, or "" if it is new. This is the one map of renames."""
+        return self.old_paths[self.edit_indexes[path]] if path in self.edit_indexes else path
+
+    def new_text(self, path: str) -> bytes:
+        return self.contents.get(self.edits[self.edit_indexes[path]].blob, b"")
+
+    def is_own(self, edit: Edit) -> bool:
+        """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
+        return all((edit.new_path or edit.old_path) in hunks for hunks in self._hunks_against_merged)
+
+    def is_own_code(self, path: str, first_line: int, last_line: int) -> bool:
+        """Tell whether these lines, counted from 1, differ from those of each branch that is being merged."""
+        return all(
+            overlaps(hunks.get(os.fsencode(path), []), first_line, last_line) for hunks in self._hunks_against_merged
+        )
+
+    @cached_property
+    def _hunks_against_merged(self) -> list[dict[bytes, list[Hunk]]]:
+        return [
+            {edit.new_path or edit.old_path: hunks for edit, hunks in zip(diff.edits, diff.hunks, strict=True)}
+            for diff in self.merged
+        ]
+
+
+def committed_change(repository: Repository, since: str, until: str = "HEAD") -> Change:
+    """Return what `until` adds to `since`, as in `git diff since...until`."""
+    remedy = "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
+    target, head = repository.commit(since), repository.commit(until)
+    if not target or not head:
+        raise BugcastError(f"{until if target else since} is not a commit here{remedy}")
+    try:
+        base = repository.run("merge-base", target.decode(), head.decode()).strip()
+    except GitError:
+        raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
+    diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
+    return _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
+
+
+def staged_change(repository: Repository) -> Change:
+    view = staged_view(repository)
+    if path := first_conflict(view):
+        raise BugcastError(f"{path} has a conflict: resolve it and stage it first")
+    return _change_in_index("the staged change", view, view.commit())
+
+
+def uncommitted_change(repository: Repository, head: bytes | None) -> Change:
+    """Return all that differs on disk from the commit `head`, new files too."""
+    with disk_view(repository) as view:
+        return _change_in_index("the uncommitted change", view, head)
+
+
+def change_of_one_file(base: bytes, old_path: str, new_path: str, old_text: bytes, new_text: bytes) -> Change:
+    """Return the change that an editor holds, of which git knows nothing."""
+    blob = b"in the editor"
+    edits = [Edit(os.fsencode(old_path), os.fsencode(new_path), blob, [])]
+    return Change("the edit", base, base, edits, diff_texts(edits, [(old_text, new_text)]), {blob: new_text})
+
+
+def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:
+    def diff_against(commit: bytes) -> Diff:
+        return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
+
+    diff = diff_against(head or empty_tree_name(view.hash_name))
+    return _change(subject, view, head, head, diff, [diff_against(commit) for commit in commits_being_merged(view)])
+
+
+def _change(
+    subject: str, repository: Repository, base: bytes | None, target: bytes | None, diff: Diff, merged: list[Diff]
+) -> Change:
+    contents = repository.blobs(edit.blob for edit in diff.edits if edit.new_path)
+    return Change(subject, base, target, diff.edits, diff.hunks, contents, set(map(os.fsdecode, diff.links)), merged)

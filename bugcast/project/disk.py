@@ -1,0 +1,140 @@
+"""The Java files that a user has on disk or in an editor, in a git repository or in a plain folder."""
+
+import codecs
+import io
+import os
+import stat
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from bugcast.git.blobs import blob_name
+from bugcast.project.change import Change, uncommitted_change
+from bugcast.project.root import Root
+from bugcast.project.scope import Scope
+from bugcast.project.texts import Attributes, CommittedTexts, Texts
+from bugcast.support.errors import BugcastError
+from bugcast.support.limits import MAX_FILE_BYTES
+
+
+class NoJavaFilesError(BugcastError):
+    pass
+
+
+class DiskTexts(Texts):
+    """The files as they are on disk, beside the commit that they were checked out from."""
+
+    def __init__(self, root: Root, committed: CommittedTexts) -> None:
+        self._root = root
+        self._repository = root.repository
+        self._committed = committed
+        self._contents: dict[bytes, bytes] = {}
+        self._attributes: Attributes = {}
+        self._outside_sparse_checkout: set[str] = set()
+        self._change: Change | None = None
+        self._has_looked_for_renames = False
+
+    def list_files(self, scope: Scope) -> list[str]:
+        """Return every Java file under the root that git does not ignore. Raise an error if the scope has none."""
+        if self._repository:
+            listed = self._repository.listed_files()
+            self._outside_sparse_checkout = {path for path, is_outside in listed.items() if is_outside}
+            paths = {*listed, *scope.files}  # A file that is asked for by name is read even if git ignores it.
+        else:
+            paths = _java_files_under(self._root.path)
+        if not any(map(scope.holds, paths)):
+            ignored = " (those that git ignores are not read)" if self._repository else ""
+            raise NoJavaFilesError(f"there are no Java files in {self._root.path / scope.folders[0]}{ignored}")
+        return sorted(paths)
+
+    def blob(self, path: str) -> bytes:
+        """Raise `FileNotFoundError` for a file that is tracked and has been deleted."""
+        try:
+            content = self._read(path)
+        except FileNotFoundError:
+            if path in self._outside_sparse_checkout:
+                raise BugcastError("outside the sparse checkout") from None
+            raise
+        except OSError as error:
+            raise BugcastError(error.strerror or str(error)) from None
+        blob = self.blob_of_content(path, content)
+        self._contents[blob] = content
+        return blob
+
+    def blob_of_content(self, path: str, content: bytes) -> bytes:
+        """A committed file that was only checked out with CRLF keeps the name of its committed blob."""
+        hash_name = self._repository.hash_name if self._repository else "sha1"
+        blob, committed = blob_name(content, hash_name), self._committed.blobs.get(path)
+        if committed and blob != committed and blob_name(content.replace(b"\r\n", b"\n"), hash_name) == committed:
+            return committed
+        return blob
+
+    def contents(self, blobs: Collection[bytes]) -> Mapping[bytes, bytes]:
+        return {blob: self._contents[blob] for blob in blobs}
+
+    def origin(self, path: str) -> str:
+        if path in self._committed.blobs:
+            return path
+        change = self._change_with_renames()
+        return self._committed.origin(change.origin(path)) if change else ""
+
+    def attributes(self, paths: Collection[str]) -> Attributes:
+        unknown = [path for path in paths if path not in self._attributes]
+        if unknown and self._repository:
+            answers = self._repository.linguist(unknown, None)
+            self._attributes |= {path: answers.get(path, {}) for path in unknown}
+        return self._attributes
+
+    def forget_changes(self) -> None:
+        """Files may have been moved since git was last asked."""
+        self._has_looked_for_renames = False
+        self._change = None
+
+    def _change_with_renames(self) -> Change | None:
+        """Git is asked only if a committed file is gone, as nothing can have been renamed otherwise."""
+        if self._repository and not self._has_looked_for_renames:
+            self._has_looked_for_renames = True
+            if not all(os.path.lexists(self._place(path)) for path in self._committed.blobs):
+                self._change = uncommitted_change(self._repository, self._committed.commit)
+        return self._change
+
+    def _place(self, path: str) -> str:
+        return f"{self._root.path}/{path}"  # Making a `Path` would cost more than reading the file.
+
+    def _read(self, path: str) -> bytes:
+        status = os.lstat(self._place(path))
+        if not stat.S_ISREG(status.st_mode):
+            raise BugcastError("a symbolic link" if stat.S_ISLNK(status.st_mode) else "not a regular file")
+        with io.FileIO(self._place(path)) as file:
+            return file.readall() if status.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
+
+
+class EditorText(Texts):
+    """One file as an editor holds it, which need not be what is on disk."""
+
+    is_worth_caching = False  # Each keystroke makes another text.
+
+    def __init__(self, disk: DiskTexts, text: str, encoding: str) -> None:
+        self._disk = disk
+        # Python's `utf-8-sig` would add a byte order mark, which the editor does only if the text has one.
+        self.content = text.encode("utf-8" if codecs.lookup(encoding).name == "utf-8-sig" else encoding, "replace")
+
+    def blob(self, path: str) -> bytes:
+        return self._disk.blob_of_content(path, self.content)
+
+    def contents(self, blobs: Collection[bytes]) -> Mapping[bytes, bytes]:
+        return dict.fromkeys(blobs, self.content)
+
+    def origin(self, path: str) -> str:
+        return self._disk.origin(path)
+
+    def attributes(self, paths: Collection[str]) -> Attributes:
+        return self._disk.attributes(paths)
+
+
+def _java_files_under(root: Path) -> set[str]:
+    paths = set()
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        from_root = Path(folder).relative_to(root)
+        paths |= {(from_root / name).as_posix() for name in names if name.endswith(".java")}
+    return paths

@@ -1,0 +1,1 @@
+"""What `rank`, `check` and `explain` return. These types are plain data, and import nothing that is slow."""

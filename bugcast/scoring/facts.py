@@ -1,0 +1,125 @@
+"""The plain, true sentences that can be said about one row. Each is empty where there is nothing worth saying."""
+
+from functools import cached_property
+
+from bugcast.history.commit_table import CommitTable
+from bugcast.scoring.history_features import YEAR
+from bugcast.scoring.scores import Scores
+from bugcast.support.arrays import Ints
+from bugcast.support.text import ago, count
+
+_BUSY_PACKAGE = 1.2  # times the repository's changes per line
+_HOT_WORD = 2  # times the average heat
+_SHORTEST_TELLING_WORD = 7
+_MOST_WORDS = 2
+
+
+class Facts:
+    def __init__(self, scores: Scores, row: int) -> None:
+        self._scores = scores
+        self._row = row
+        self._columns = scores.prediction.columns
+        self._calibration = scores.calibration
+        self.method = scores.rows.methods[row]
+
+    def own_fixes(self) -> str:
+        return self._fixes(self._own_changes)
+
+    def own_changes(self) -> str:
+        return self._changes(self._own_changes)
+
+    def file_fixes(self) -> str:
+        return self._fixes(self._file_changes)
+
+    def file_changes(self) -> str:
+        return self._changes(self._file_changes)
+
+    def package_changes(self) -> str:
+        times = self._value(f"package_churn_{YEAR}")
+        if times < _BUSY_PACKAGE:
+            return ""
+        return f"its package changes {times:.1f} times as much per line as the repository"
+
+    def file_size(self) -> str:
+        if self._share_below("file_loc") < 0.5:
+            return ""
+        return f"{count(self._value('file_loc'), 'line')} and {count(self._value('file_imports'), 'import')}"
+
+    def users(self) -> str:
+        if self._share_below("file_users") < 0.5:
+            return ""
+        return f"its class is named in {count(self._value('file_users'), 'file')}"
+
+    def hot_words(self) -> str:
+        lexicon = self._calibration.stats.lexicon
+        if not (lexicon and self.method):
+            return ""
+        words = {word for word in self.method.tokens.split() if len(word) >= _SHORTEST_TELLING_WORD}
+        hottest = lexicon.hottest(list(words - {self.method.simple_name}), _HOT_WORD)[:_MOST_WORDS]
+        return f"uses {' and '.join(hottest)}, like much of the code that keeps changing here" if hottest else ""
+
+    def measure(self, feature: str, label: str, comparative: str) -> str:
+        """Tell a metric, as in "nesting 6, deeper than..."."""
+        return self._compared(feature, f"{label} {self._value(feature):,.0f}", comparative)
+
+    def most_unusual_count(self, nouns: dict[str, str]) -> str:
+        """Of several features, each with the noun that it counts, tell the one that stands out most."""
+        feature = max(nouns, key=self._share_below)
+        return self._compared(feature, count(self._value(feature), nouns[feature]), "more")
+
+    def _compared(self, feature: str, fact: str, comparative: str) -> str:
+        share = self._share_below(feature)
+        if share < 0.5 or self._value(feature) < 2:
+            return ""
+        return f"{fact}, {comparative} than {min(int(share * 100), 99)}% of this repository's methods"
+
+    def _fixes(self, commit_indexes: Ints) -> str:
+        table = self._commit_table
+        fixes = table.likely_fixes(commit_indexes)
+        if not len(fixes):
+            return ""
+        latest = f"{table.short_name(fixes[0])} '{table.titles[fixes[0]]}'"
+        in_last_year = (table.age[fixes] <= YEAR).sum()
+        if in_last_year == 1:
+            return f"1 fix in the last year: {latest}"
+        if in_last_year:
+            return f"{count(in_last_year, 'fix')} in the last year, latest {latest}"
+        if len(fixes) == 1:
+            return f"1 fix {ago(table.age[fixes[0]])}: {latest}"
+        return f"{count(len(fixes), 'fix')}, latest {ago(table.age[fixes[0]])}: {latest}"
+
+    def _changes(self, commit_indexes: Ints) -> str:
+        table = self._commit_table
+        ages = table.age[commit_indexes]
+        if len(ages) == 0:
+            return "newly written"
+        if len(ages) == 1:
+            return f"written {ago(ages[0])}"
+        recent = commit_indexes[ages <= YEAR]
+        if len(recent) < 2:
+            return f"{count(len(ages), 'change')}, latest {ago(ages.min())}"
+        if table.is_likely_fix[recent].all():
+            return self._fixes(commit_indexes)  # These are the same commits, better described.
+        authors = len(set(table.author[recent].tolist()))
+        by_whom = f", by {authors} authors" if authors > 1 else ""
+        return f"{count(len(recent), 'change')} in the last year{by_whom}"
+
+    def _value(self, feature: str) -> float:
+        return float(self._columns[feature][self._row])
+
+    def _share_below(self, feature: str) -> float:
+        return self._calibration.peers.share_below(feature, self._value(feature))
+
+    @property
+    def _commit_table(self) -> CommitTable:
+        assert self._scores.commit_table, "a model without history has no feature that leads here"
+        return self._scores.commit_table
+
+    @cached_property
+    def _own_changes(self) -> Ints:
+        return self._scores.changes_to_row(self._row)
+
+    @cached_property
+    def _file_changes(self) -> Ints:
+        rows = self._scores.rows
+        return self._scores.changes_to_file(rows.file_index[self._row])

@@ -1,0 +1,66 @@
+"""The risk and the band of each method and file that was scored."""
+
+import numpy as np
+
+from bugcast.results.items import Band, Fix
+from bugcast.scoring.calibration import Calibration
+from bugcast.scoring.prediction import Prediction
+from bugcast.support.arrays import Ints
+
+_NO_CHANGES = np.zeros(0, np.int64)
+
+
+class Scores:
+    """`rate` is the fixes expected in a year per line, and `loc` the lines to be read, for each row of `rows`."""
+
+    def __init__(self, calibration: Calibration, prediction: Prediction) -> None:
+        self.calibration = calibration
+        self.prediction = prediction
+        self.measured = prediction.measured
+        self.commit_table = self.measured.commit_table
+        self.rows = prediction.rows
+        self.files = self.rows.files
+        self.loc = prediction.loc
+        self.file_loc = prediction.file_loc
+        self.rate, self.file_rate = prediction.rates(calibration.scale)
+        self.risk = self.rate * self.loc
+        self.method_thresholds = calibration.method_thresholds
+
+    def band_of_rate(self, rate: float) -> Band:
+        """Return the band that a method with this risk per line is in."""
+        return self.method_thresholds.band(rate)
+
+    def band_of_row(self, row: int) -> Band:
+        return self.band_of_rate(self.rate[row])
+
+    def band_of_file(self, file_index: int) -> Band:
+        return self.calibration.file_thresholds.band(self.file_rate[file_index])
+
+    def changes_to_row(self, row: int) -> Ints:
+        """Return the commit index of each change that touched the row's lines."""
+        touches = self.measured.touches
+        return touches.changes_of(row) if touches else _NO_CHANGES
+
+    def changes_to_file(self, file_index: int) -> Ints:
+        touches = self.measured.file_touches
+        return touches.changes_of(file_index) if touches else _NO_CHANGES
+
+    def fixes_among(self, commit_indexes: Ints) -> dict[int, Fix]:
+        """Return those of these changes that are likely enough to be fixes to be named as such, newest first."""
+        if not (table := self.commit_table):
+            return {}
+        return {
+            fix: Fix(table.short_name(fix), table.day(fix), table.titles[fix])
+            for fix in table.likely_fixes(commit_indexes).tolist()
+        }
+
+    def ranked_method_rows(self) -> list[int]:
+        """Return the rows of the methods that are not silenced, with the most risk per line first."""
+        rows = np.flatnonzero(self.rows.is_method & (self.loc > 0)).tolist()
+        rate, file_index = self.rate.tolist(), self.rows.file_index.tolist()
+        return sorted(rows, key=lambda row: (-rate[row], self.files[file_index[row]].path))
+
+    def ranked_file_indexes(self) -> list[int]:
+        """Return the indexes of the files that have code to read, with the most risk per line first."""
+        rate = self.file_rate.tolist()
+        return sorted(np.flatnonzero(self.file_loc).tolist(), key=lambda index: (-rate[index], self.files[index].path))

@@ -1,0 +1,100 @@
+"""An assessment as the protocol's diagnostics, code lenses and code actions."""
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+from bugcast.java.outline import Method
+from bugcast.results.items import Band
+from bugcast.support.text import count, printable
+from bugcast_server.assessment import Assessment, ScoredMethod
+from bugcast_server.settings import BANDS_SHOWN, EditorSettings
+
+SOURCE = "bugcast"
+
+_SEVERITY = {Band.HIGH: types.DiagnosticSeverity.Warning, Band.MEDIUM: types.DiagnosticSeverity.Information}
+_START_OF_FILE = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+
+def name_range(assessment: Assessment, method: Method, codec: PositionCodec) -> types.Range:
+    line, start, end = method.name_span
+    text = assessment.lines[line]
+    if line == 0 and text.startswith("\ufeff"):  # The parser did not see the byte order mark.
+        start, end = start + 1, end + 1
+    first, last = (types.Position(line, codec.client_num_units(text[:column])) for column in (start, end))
+    return types.Range(first, last)
+
+
+def method_named_at(assessment: Assessment, place: types.Range) -> ScoredMethod | None:
+    """We answer only on the line of a method's name, which leaves the rest of it to the Java server."""
+    for method in assessment.methods:
+        line_of_name, _, _ = method.declared.name_span
+        if place.start.line <= line_of_name <= place.end.line:
+            return method
+    return None
+
+
+def diagnostics(assessment: Assessment, settings: EditorSettings, codec: PositionCodec) -> list[types.Diagnostic]:
+    flagged = [method for method in assessment.methods if method.band in BANDS_SHOWN[settings.diagnostics]]
+    flagged = flagged[: settings.most_per_file]
+    caveat = f" ({assessment.caveat})" if assessment.caveat else ""
+    return [
+        types.Diagnostic(
+            name_range(assessment, method.declared, codec),
+            printable(": ".join([f"{method.band.title()} defect risk", *reasons[:1]]) + caveat),
+            _SEVERITY[method.band],
+            code=f"{method.band}-risk",
+            source=SOURCE,
+            data={"name": method.declared.name, "risk": method.risk, "risk_per_loc": method.rate},
+        )
+        for method, reasons in zip(flagged, assessment.reasons(flagged), strict=True)
+        if method.band
+    ]
+
+
+def not_scored(why: str) -> types.Diagnostic:
+    return types.Diagnostic(_START_OF_FILE, f"Not scored: {why}", types.DiagnosticSeverity.Information, source=SOURCE)
+
+
+def figures(risk: float, rate: float) -> str:
+    return f"{risk:.2f} fixes expected in a year, {rate * 1000:.1f} per 1,000 lines"
+
+
+def file_summary(assessment: Assessment) -> tuple[Band, str]:
+    """Return the file's band, and a line about it."""
+    scores = assessment.scores
+    band = scores.band_of_file(0)
+    parts = [f"{band} risk: {figures(scores.risk.sum(), scores.file_rate[0])}"]
+    if high := sum(method.band == Band.HIGH for method in assessment.methods):
+        parts.append(count(high, "high-risk method"))
+    if assessment.caveat:
+        parts.append(assessment.caveat)
+    return band, "; ".join(parts)
+
+
+def lenses(assessment: Assessment, settings: EditorSettings, codec: PositionCodec) -> list[types.CodeLens]:
+    if settings.lenses == "off":
+        return []
+    _, summary = file_summary(assessment)
+    titles = [(_START_OF_FILE, f"File at {summary}")]
+    for method in assessment.methods:
+        if method.band and method.band in BANDS_SHOWN[settings.lenses]:
+            title = f"{method.band.title()} risk: {figures(method.risk, method.rate)}"
+            titles.append((name_range(assessment, method.declared, codec), title))
+    return [types.CodeLens(place, types.Command(title, "")) for place, title in titles]
+
+
+def silence_action(assessment: Assessment, method: Method, uri: str, codec: PositionCodec) -> types.CodeAction:
+    """The comment goes on a line above the method, or after its name if a comment above would belong to other code."""
+    first_line = method.start_line - 1
+    text = assessment.lines[first_line]
+    line_of_name, start_of_name, _ = method.name_span
+    before_name = text[:start_of_name] if line_of_name == first_line else text
+    methods_ending_here = sum(other.end_line == method.start_line for other in assessment.file.methods)
+    if any(mark in before_name for mark in ("{", "}", ";", "*/")) or methods_ending_here > 1:
+        place, comment = name_range(assessment, method, codec).end, " /* bugcast: ignore */"
+    else:
+        indent = text[: len(text) - len(text.lstrip(" \t"))]
+        line_end = "\r\n" if text.endswith("\r") else "\n"
+        place, comment = types.Position(first_line, 0), f"{indent}// bugcast: ignore{line_end}"
+    edit = types.WorkspaceEdit(changes={uri: [types.TextEdit(types.Range(place, place), comment)]})
+    return types.CodeAction(f"Silence bugcast for {method.simple_name}", types.CodeActionKind.QuickFix, edit=edit)
