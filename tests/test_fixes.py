@@ -1,9 +1,9 @@
 import pytest
 
 from bugcast.history.commit_table import CommitTable
-from bugcast.history.fixes import fix_rule
 from bugcast.history.tracker import read_bug_keys
 from bugcast.model.file import load_model
+from bugcast.model.fix_finder import fix_rule
 from bugcast.project.settings import load_settings
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from bugcast.history.fixes import fix_rule
 from bugcast.history.log import Log
 from bugcast.history.past import NO_PAST
 from bugcast.model.file import model_of
+from bugcast.model.fix_finder import fix_rule
 from bugcast.model.manifest import FIX
 from bugcast.project.anchor import scorer_at
 from bugcast.project.parsing import outlines

@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from bugcast.history.fixes import FixSettings
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
 
@@ -22,18 +23,13 @@ class Bands(Struct, frozen=True, forbid_unknown_fields=True):
     floor: Annotated[float, Meta(ge=0)] | None = None
 
 
-class Fixes(Struct, frozen=True, forbid_unknown_fields=True):
-    pattern: Annotated[str, Meta(min_length=1)] | None = None
-    issues: str | None = None
-
-
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     encoding: str = "utf-8-sig"
     model: str | None = None
     bands: Bands = Bands()
-    fixes: Fixes = Fixes()
+    fixes: FixSettings = FixSettings()
 
 
 def load_settings(root: Path) -> Settings:

@@ -7,8 +7,9 @@ from posixpath import normpath
 from typing import Self
 
 from bugcast.git.repository import Repository
-from bugcast.history.fixes import FixRule, fix_rule
+from bugcast.history.fixes import FixRule
 from bugcast.model.file import MAX_MODEL_BYTES, Model, model_of
+from bugcast.model.fix_finder import fix_rule
 from bugcast.model.manifest import FIX
 from bugcast.project.settings import FILE_NAME, Settings, load_settings
 from bugcast.support.errors import BugcastError

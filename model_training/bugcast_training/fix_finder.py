@@ -22,8 +22,9 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from bugcast.history import fix_features
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, shape, words
-from bugcast.history.fixes import LearnedFixes, could_be_fix, with_habits
+from bugcast.history.fixes import could_be_fix
 from bugcast.history.log import Log
+from bugcast.model.fix_finder import LearnedFixes, with_habits
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.model.words import Words

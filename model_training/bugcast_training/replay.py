@@ -9,9 +9,9 @@ import numpy as np
 
 from bugcast.history.commit_table import CommitTable
 from bugcast.history.commits import Commit
-from bugcast.history.fixes import fix_rule
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
+from bugcast.model.fix_finder import fix_rule
 from bugcast.model.graph import Graph
 from bugcast.project.snapshot import Archive, Snapshot
 from bugcast.scoring.features import Facts
