@@ -42,7 +42,7 @@ def scores(graph: Graph, timeline: Timeline, labels: dict[bytes, bool]) -> list[
 
 def agreement(timeline: Timeline, listed: list[dict[str, str]]) -> list[float]:
     """For the same fixes, the shares of: our links that they have, theirs that we have, fixes with one in common."""
-    names, theirs = timeline.changes.names, defaultdict(set)
+    names, theirs = timeline.commit_table.names, defaultdict(set)
     for record in listed:
         theirs[record["fix_hash"].encode()].add(record["bug_hash"].encode())
     ours = defaultdict(set)

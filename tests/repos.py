@@ -109,7 +109,7 @@ class Repo:
         """The subjects of the commits that touched these lines (from 1), oldest first."""
         history = self.history(**options)
         past = history.pasts([os.fsencode(path)])[os.fsencode(path)]
-        inside = (past.rows >= first - 1) & (past.rows + (past.marks & 1) < (last or first))
+        inside = (past.lines >= first - 1) & (past.lines + (past.marks & 1) < (last or first))
         numbers = set((past.marks[inside] >> 1).tolist())
         return [commit.subject for commit in history.commits if commit_number(commit.name) in numbers]
 

@@ -226,7 +226,7 @@ def test_line_ownership_agrees_with_git_blame(repo, seed):
     history = repo.history()
     for path, past in history.pasts(history.tree).items():
         blamed = [line.split()[0] for line in repo.git("blame", "-ls", "--root", path).splitlines()]
-        assert list(map(lines.writer, past.lines())) == [commit_number(name.encode()) for name in blamed]
+        assert list(map(lines.writer, past.chains())) == [commit_number(name.encode()) for name in blamed]
 
 
 @pytest.mark.parametrize("seed", range(4))

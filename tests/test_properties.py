@@ -186,5 +186,5 @@ def test_line_ownership_agrees_with_git_blame(repo, seed):
     history = repo.history()
     for path, past in history.pasts(history.tree).items():
         blamed = re.findall(r"^([0-9a-f]{40}) \d+ \d+", repo.git("blame", "--porcelain", "--", path.decode()), re.M)
-        assert list(map(writer, past.lines())) == [commit_number(name.encode()) for name in blamed]
+        assert list(map(writer, past.chains())) == [commit_number(name.encode()) for name in blamed]
     assert len(history.tree) >= 2

@@ -1,78 +1,28 @@
-"""Questions put to git, in ways that no setting can change and that never reach the network or run a helper."""
+"""A git repository, with one method for each question that bugcast puts to it."""
 
 import os
 import re
-import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
-from bugcast.support.errors import BugcastError
+from bugcast.git.process import GitError, NoRepositoryError, environment, run_git, stream_git
 from bugcast.support.limits import MAX_FILE_BYTES
 
-# What a hook inherits about *its* repository, and what overrides our options.
-_CLEARED = frozenset(
-    f"GIT_{name}"
-    for name in (
-        *("DIR", "WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "NAMESPACE", "IMPLICIT_WORK_TREE", "GRAFT_FILE"),
-        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "SHALLOW_FILE", "DIFF_OPTS", "EXTERNAL_DIFF"),
-        *("LITERAL_PATHSPECS", "GLOB_PATHSPECS", "NOGLOB_PATHSPECS", "ICASE_PATHSPECS", "ATTR_SOURCE"),
-    )
-)
-_PINNED = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_REPLACE_OBJECTS": "1",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "none",  # stops the lazy fetch of a git too old for the line above
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_FLUSH": "0",
-    "LC_ALL": "C",
-}
-_CONFIG = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "core.splitIndex=false")
-_LINGUIST = ("linguist-generated", "linguist-vendored")
+__all__ = ["GitError", "MainlineCommit", "NoRepositoryError", "Repository", "environment"]
+
+_LINGUIST_ATTRIBUTES = ("linguist-generated", "linguist-vendored")
+_REGULAR_FILE_MODE = b"100"
+_SKIPPED_AT_ONCE = 1 << 20  # bytes
+_BEFORE_ADDRESS = re.compile(r".*<(?!>)")
 
 
-class GitError(BugcastError):
-    pass
-
-
-class NoRepositoryError(GitError):
-    pass
-
-
-def environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _CLEARED}
-
-
-@contextmanager
-def _stream(cwd: Path, arguments: Sequence[str], stdin: bytes, extra: Mapping[str, str]) -> Iterator[IO[bytes]]:
-    command = ["git", *(word for setting in _CONFIG for word in ("-c", setting)), *arguments]
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as complaints:
-        given.write(stdin)
-        given.seek(0)
-        env = environment() | _PINNED | dict(extra)
-        try:
-            child = subprocess.Popen(command, cwd=cwd, env=env, stdin=given, stdout=subprocess.PIPE, stderr=complaints)
-        except FileNotFoundError:
-            raise NoRepositoryError("git is not on PATH") from None
-        with child:
-            assert child.stdout
-            yield child.stdout
-        if child.returncode:
-            complaints.seek(0)
-            said = complaints.read().decode(errors="replace")
-            if "not a git repository (or any" in said:
-                raise NoRepositoryError("this is not a git repository")
-            fatal = said[max(said.rfind("fatal: "), 0) :].removeprefix("fatal: ")
-            raise GitError("git: " + (" ".join(fatal.split()) or f"stopped with status {child.returncode}"))
-
-
-def _run(cwd: Path, *arguments: str, stdin: bytes = b"", extra: Mapping[str, str] | None = None) -> bytes:
-    with _stream(cwd, arguments, stdin, extra or {}) as output:
-        return output.read()
+class MainlineCommit(NamedTuple):
+    time: int
+    names: list[bytes]  # The commit's own name is followed by those of its parents.
 
 
 @dataclass(frozen=True)
@@ -82,43 +32,56 @@ class Repository:
     work_tree: Path | None
     shallow: bool
     hash_name: str
-    variables: tuple[tuple[str, str], ...] = ()  # for git: another index, or a place for throwaway objects
+    variables: tuple[tuple[str, str], ...] = ()  # These give git another index, or a place for throwaway objects.
 
     @staticmethod
     def find(folder: Path) -> "Repository":
-        def path(option: str) -> Path:  # one at a time, as a path may hold a newline
-            return (folder / os.fsdecode(_run(folder, "rev-parse", option)[:-1])).resolve()
+        """Return the repository around a folder, or raise `NoRepositoryError`."""
 
-        flags = "--is-inside-work-tree", "--is-shallow-repository", "--show-object-format"
-        in_tree, shallow, hash_name = _run(folder, "rev-parse", *flags).decode().split()
-        work_tree = path("--show-toplevel") if in_tree == "true" else None
-        return Repository(path("--git-dir"), path("--git-common-dir"), work_tree, shallow == "true", hash_name)
+        def ask_for_path(option: str) -> Path:
+            # Ask for one at a time, because a path may hold a newline.
+            answer = run_git(folder, "rev-parse", option).removesuffix(b"\n")
+            return (folder / os.fsdecode(answer)).resolve()
+
+        answers = run_git(
+            folder, "rev-parse", "--is-inside-work-tree", "--is-shallow-repository", "--show-object-format"
+        )
+        in_work_tree, shallow, hash_name = answers.decode().split()
+        return Repository(
+            git_dir=ask_for_path("--git-dir"),
+            common_dir=ask_for_path("--git-common-dir"),
+            work_tree=ask_for_path("--show-toplevel") if in_work_tree == "true" else None,
+            shallow=shallow == "true",
+            hash_name=hash_name,
+        )
 
     @property
     def folder(self) -> Path:
-        """The working tree, or the git directory of a bare repository."""
+        """This is the working tree, or the git directory of a bare repository."""
         return self.work_tree or self.git_dir
 
     @property
     def cache_folder(self) -> Path:
-        """It is in git's common directory, so that worktrees share it and no commit can hold it."""
+        """The cache is in git's common directory, so that worktrees share it and no commit can hold it."""
         return self.common_dir / "bugcast"
 
     @contextmanager
     def stream(self, *arguments: str, stdin: bytes = b"", **extra: str) -> Iterator[IO[bytes]]:
-        """Run away from the working tree, so that only what is committed can shape the answer."""
-        with _stream(self.git_dir, ["--git-dir=.", *arguments], stdin, dict(self.variables) | extra) as output:
+        """Run git away from the working tree, so that only what is committed can shape the answer."""
+        with stream_git(self.git_dir, ["--git-dir=.", *arguments], stdin, dict(self.variables) | extra) as output:
             yield output
 
     def run(self, *arguments: str, stdin: bytes = b"", **extra: str) -> bytes:
+        """Return all that `stream` would give. `extra` holds environment variables."""
         with self.stream(*arguments, stdin=stdin, **extra) as output:
             return output.read()
 
     def run_in_tree(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return _run(self.folder, *arguments, stdin=stdin, extra=dict(self.variables))
+        """Run git in the working tree, for a question about the files on disk."""
+        return run_git(self.folder, *arguments, stdin=stdin, variables=dict(self.variables))
 
     def commit(self, revision: str = "HEAD") -> bytes | None:
-        """None on a branch with no commits yet."""
+        """Return the name of the commit, or None if there is none, as on a branch with no commits yet."""
         try:
             return self.run("rev-parse", "--verify", "--end-of-options", revision + "^{commit}").strip()
         except GitError as error:
@@ -127,75 +90,105 @@ class Repository:
             raise
 
     def is_partial(self) -> bool:
+        """Say whether this clone was made with a filter, and so may lack blobs."""
         return any((self.common_dir / "objects" / "pack").glob("*.promisor"))
 
     def ancestry(self, commit: bytes) -> list[list[bytes]]:
-        """Each commit followed by its parents, parents first."""
-        listed = self.run("rev-list", "--topo-order", "--reverse", "--parents", commit.decode(), "--")
-        return [line.split() for line in listed.splitlines()]
+        """List all commits up to this one, parents first. Each entry is a name followed by the names of its parents."""
+        listing = self.run("rev-list", "--topo-order", "--reverse", "--parents", commit.decode(), "--")
+        return [line.split() for line in listing.splitlines()]
 
-    def mainline(self, commit: bytes, most: int = -1) -> list[tuple[int, list[bytes]]]:
-        """Newest first, by first parents: the time of each commit, and its name followed by its parents."""
+    def mainline(self, commit: bytes, most: int = -1) -> list[MainlineCommit]:
+        """List the commit and its first parents, newest first."""
         options = "--first-parent", "--timestamp", "--parents", f"--max-count={most}"
-        listed = map(bytes.split, self.run("rev-list", *options, commit.decode(), "--").splitlines())
-        return [(int(time), names) for time, *names in listed]
+        commits = []
+        for line in self.run("rev-list", *options, commit.decode(), "--").splitlines():
+            time, *names = line.split()
+            commits.append(MainlineCommit(int(time), names))
+        return commits
 
     def tree(self, commit: bytes, *only: str) -> dict[str, bytes]:
-        """The blob of each regular file: no symbolic links, no submodules."""
-        listed = self.run("--literal-pathspecs", "ls-tree", "-rz", commit.decode(), "--", *only)
-        entries = (entry.partition(b"\t") for entry in listed.split(b"\0"))
-        return {os.fsdecode(path): about[12:] for about, _, path in entries if about.startswith(b"100")}
+        """Return the blob of each regular file. Symbolic links and submodules are left out."""
+        listing = self.run("--literal-pathspecs", "ls-tree", "-rz", commit.decode(), "--", *only)
+        blobs = {}
+        for entry in listing.split(b"\0"):
+            if entry.startswith(_REGULAR_FILE_MODE):
+                _mode, _kind, blob_and_path = entry.split(b" ", 2)
+                blob, _, path = blob_and_path.partition(b"\t")
+                blobs[os.fsdecode(path)] = blob
+        return blobs
 
     def blobs(self, names: Iterable[bytes], most: int = MAX_FILE_BYTES) -> dict[bytes, bytes]:
-        """The content of each blob that this clone has. One that is over `most` bytes is cut just past that."""
+        """Return the content of each blob that this clone has. One that is over `most` bytes is cut just past that."""
         wanted = set(names)
         if wanted and self.is_partial():
-            # Asked for a blob that it was promised, git dies where it would otherwise say "missing".
+            # Git dies when it is asked for a blob that it was only promised, where it would otherwise say "missing".
             options = "--objects", "--missing=allow-any", "--ignore-missing", "--stdin"
             wanted &= set(self.run("rev-list", *options, stdin=b"\n".join(wanted)).split())
-        found = {}
-        if wanted:
-            with self.stream("cat-file", "--batch", "--buffer", stdin=b"\n".join(wanted)) as output:
-                while header := output.readline().split():
-                    if header[-1] != b"missing":
-                        found[header[0]] = kept = output.read(min(int(header[2]), most + 1))
-                        for left in range(int(header[2]) + 1 - len(kept), 0, -(1 << 20)):
-                            output.read(min(left, 1 << 20))
-        return found
+        if not wanted:
+            return {}
+        contents = {}
+        with self.stream("cat-file", "--batch", "--buffer", stdin=b"\n".join(wanted)) as output:
+            for header in output:
+                if header.endswith(b"missing\n"):
+                    continue
+                name, _kind, size = header.split()
+                contents[name] = output.read(min(int(size), most + 1))
+                _skip(output, int(size) - len(contents[name]) + len(b"\n"))
+        return contents
 
     def sizes(self, names: Iterable[bytes]) -> dict[bytes, int]:
-        asked = b"\n".join(name for name in names if name.strip(b"0"))
-        answers = map(bytes.split, self.run("cat-file", "--batch-check", stdin=asked).splitlines())
-        return {name: int(about[-1]) for name, *about in answers if about != [b"missing"]}
+        """Return the size in bytes of each blob that exists. A name of zeros stands for no blob."""
+        question = b"\n".join(name for name in names if name.strip(b"0"))
+        sizes = {}
+        for line in self.run("cat-file", "--batch-check", stdin=question).splitlines():
+            if not line.endswith(b"missing"):
+                name, _kind, size = line.split()
+                sizes[name] = int(size)
+        return sizes
 
     def listed_files(self) -> dict[str, bool]:
-        """The Java files that are tracked or not ignored, and for each whether a sparse checkout leaves it out."""
-        listed = self.run_in_tree("ls-files", "-zt", "--cached", "--others", "--exclude-standard", "--", "*.java")
-        return {os.fsdecode(entry[2:]): entry[:1] == b"S" for entry in listed.split(b"\0") if entry}
+        """List the Java files that are tracked or not ignored, each with whether a sparse checkout leaves it out."""
+        listing = self.run_in_tree("ls-files", "-zt", "--cached", "--others", "--exclude-standard", "--", "*.java")
+        is_left_out = {}
+        for entry in filter(None, listing.split(b"\0")):
+            status, _, path = entry.partition(b" ")
+            is_left_out[os.fsdecode(path)] = status == b"S"
+        return is_left_out
 
     def linguist(self, paths: Iterable[str], commit: bytes | None) -> dict[str, dict[str, bool]]:
-        """For `generated` and `vendored`, the paths where it is set or unset: at a commit, or in the working tree."""
-        asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        arguments = ("check-attr", "-z", "--stdin", *_LINGUIST)
+        """Say for which paths `generated` and `vendored` are set or unset: at a commit, or in the working tree."""
+        question = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        arguments = ("check-attr", "-z", "--stdin", *_LINGUIST_ATTRIBUTES)
         if commit:
             with tempfile.TemporaryDirectory() as folder:
                 index = str(Path(folder, "index"))
                 self.run("-c", "core.sparseCheckout=false", "read-tree", commit.decode(), GIT_INDEX_FILE=index)
-                answer = self.run(*arguments, "--cached", stdin=asked, GIT_INDEX_FILE=index)
+                answer = self.run(*arguments, "--cached", stdin=question, GIT_INDEX_FILE=index)
         else:
-            answer = self.run_in_tree(*arguments, stdin=asked)
-        marks: dict[str, dict[str, bool]] = {}
+            answer = self.run_in_tree(*arguments, stdin=question)
+        attributes: dict[str, dict[str, bool]] = {}
         fields = os.fsdecode(answer).split("\0")
         for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
             if value != "unspecified":
-                marks.setdefault(path, {})[name.removeprefix("linguist-")] = value not in ("unset", "false")
-        return marks
+                attributes.setdefault(path, {})[name.removeprefix("linguist-")] = value not in ("unset", "false")
+        return attributes
 
     def real_authors(self, authors: Iterable[str], mailmap: bytes | None) -> dict[str, str]:
-        """One lower-case address for each `Name <address>`, after the given `.mailmap` blob."""
-        given = mapped = list(authors)
-        if mailmap and given:
-            config = "-c", f"mailmap.blob={mailmap.decode()}", "-c", f"mailmap.file={os.devnull}"
-            answer = self.run(*config, "check-mailmap", "--stdin", stdin="\n".join(given).encode() + b"\n")
+        """Return one lower-case address for each `Name <address>`, as the given `.mailmap` blob maps it."""
+        as_written = list(authors)
+        mapped = as_written
+        if mailmap and as_written:
+            settings = "-c", f"mailmap.blob={mailmap.decode()}", "-c", f"mailmap.file={os.devnull}"
+            answer = self.run(*settings, "check-mailmap", "--stdin", stdin="\n".join(as_written).encode() + b"\n")
             mapped = answer.decode(errors="replace").split("\n")
-        return {raw: re.sub(r".*<(?!>)", "", real).lower() for raw, real in zip(given, mapped, strict=False)}
+        return {
+            author: _BEFORE_ADDRESS.sub("", real_author).lower()
+            for author, real_author in zip(as_written, mapped, strict=False)
+        }
+
+
+def _skip(output: IO[bytes], byte_count: int) -> None:
+    """Read past some bytes without holding them all."""
+    for bytes_left in range(byte_count, 0, -_SKIPPED_AT_ONCE):
+        output.read(min(bytes_left, _SKIPPED_AT_ONCE))

@@ -1,152 +1,189 @@
-"""The history as a table of changes. A change is a commit, or the commits of a small pull request that fixes a bug."""
+"""The history as a table of commits, which says of each what change it belongs to and whether that is a fix.
+
+A change is one commit, or all the commits of a small pull request that fixes a bug.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.commits import Commit, commit_number, day_of
+from bugcast.history.commits import Commit, Edit, commit_number, day_of
 from bugcast.history.fix_features import is_production
 from bugcast.history.fixes import own_message
-from bugcast.support.arrays import Floats, Ints
+from bugcast.history.marks import commit_of
+from bugcast.support.arrays import Flags, Floats, Ints
 
 DAY = 86400
 
 _MOST_COMMITS_IN_A_FIX = 10
-_LIKELY = 0.5  # the finder's own threshold is lower: it weighs a miss like a false alarm
+_LIKELY = 0.5  # The finder's own threshold is lower, because it weighs a miss like a false alarm.
 _CREDIT = re.compile(r"\s*(?:\([^()]* via [^()]*\)|\(?(?:contributed|patch(?:ed)?|reviewed|reported) by\b.*)", re.I)
 _TITLE_LENGTH = 72
 
 
 @dataclass(frozen=True)
 class CommitTable:
-    """One row for each commit. The row of a fixing pull request's merge stands for the commits of its branch."""
+    """Each array has one entry for each commit, parents first. A commit's place in them is its commit index.
+
+    Attributes:
+        numbers: The numbers by which marks name the commits.
+        change: The index of the commit that stands for this one's change: itself, or the merge of a fixing branch.
+        weight: How many marks it left on production code.
+        files: In how many production files it changed code.
+        own_chance: The chance that it is a fix, by what was known when it was made.
+        fix_chance: The same, but 0 where another commit stands for it.
+        author: A number for its author.
+        threshold: The chance from which a commit counts as a fix.
+        titles: The subject of each likely fix, by commit index.
+    """
 
     names: NDArray[np.bytes_]
     numbers: Ints
     time: Ints
-    change: Ints  # the row that stands for this commit
-    weight: Floats  # marks left on production code
+    change: Ints
+    weight: Floats
     files: Floats
-    own_chance: Floats  # of being a fix, by what was known when it was made
+    own_chance: Floats
     fix_chance: Floats
     author: Ints
     threshold: float
-    titles: dict[int, str]  # of the fixes to tell a person of
+    titles: dict[int, str]
 
     @classmethod
     def of(cls, commits: list[Commit], chances: Floats, threshold: float, authors: Mapping[str, str]) -> Self:
-        """`commits` has parents first, and ends with the head."""
-        code = [list(filter(is_production, commit.edits)) or commit.edits for commit in commits]
-        weight = np.array([sum(edit.weight for edit in edits) for edits in code], np.float64)
-        files = np.array([sum(edit.hunks > 0 for edit in edits) for edits in code], np.float64)
-        ids = {written: crc32(address.encode()) for written, address in authors.items()}
-        author = np.array([ids[commit.author] for commit in commits], np.int64)
+        """`commits` has parents first, and ends with the head. `authors` has the real address of each author."""
+        counted_edits = [_counted_edits(commit) for commit in commits]
+        weight = np.array([sum(edit.weight for edit in edits) for edits in counted_edits], np.float64)
+        files = np.array([sum(1 for edit in edits if edit.hunks) for edits in counted_edits], np.float64)
+        author_numbers = {author: crc32(address.encode()) for author, address in authors.items()}
+        author = np.array([author_numbers[commit.author] for commit in commits], np.int64)
         change = np.arange(len(commits))
-        fix_chance = np.where([len(commit.parents) < 2 for commit in commits], chances, 0.0)
-        for merge, branch in _branches(commits):
+        fix_chance = np.where([commit.is_merge for commit in commits], 0.0, chances)
+        for merge, branch in _merged_branches(commits):
             if chances[merge] >= threshold and 0 < len(branch) <= _MOST_COMMITS_IN_A_FIX:
                 change[branch] = merge
                 fix_chance[merge] = max(chances[merge], chances[branch].max())
                 fix_chance[branch] = 0
-                weight[merge], author[merge] = weight[branch].sum(), author[branch[0]]
+                weight[merge] = weight[branch].sum()
+                author[merge] = author[branch[0]]
+        likely_fixes = np.flatnonzero(fix_chance >= max(threshold, _LIKELY)).tolist()
         return cls(
-            np.array([commit.name for commit in commits]),
-            np.array([commit_number(commit.name) for commit in commits], np.int64),
-            np.array([commit.time for commit in commits], np.int64),
-            change,
-            np.maximum(weight, 1),
-            np.maximum(files, 1),
-            chances,
-            fix_chance,
-            author,
-            threshold,
-            {row: _title(commits[row]) for row in np.flatnonzero(fix_chance >= max(threshold, _LIKELY)).tolist()},
+            names=np.array([commit.name for commit in commits]),
+            numbers=np.array([commit_number(commit.name) for commit in commits], np.int64),
+            time=np.array([commit.time for commit in commits], np.int64),
+            change=change,
+            weight=np.maximum(weight, 1),
+            files=np.maximum(files, 1),
+            own_chance=chances,
+            fix_chance=fix_chance,
+            author=author,
+            threshold=threshold,
+            titles={fix: _title(commits[fix]) for fix in likely_fixes},
         )
 
     def followed_by(self, later: Self) -> Self:
-        rows = len(self)
-        added = vars(later) | {"change": later.change + rows}
-        columns: dict[str, Any] = {
-            name: np.concatenate([getattr(self, name), added[name]])
-            for name in self.__dataclass_fields__
-            if isinstance(added[name], np.ndarray)
-        }
-        titles = self.titles | {row + rows: title for row, title in later.titles.items()}
-        return type(self)(**columns, threshold=self.threshold, titles=titles)
+        """Return one table of these commits and those that came after them."""
+        return type(self)(
+            names=np.concatenate([self.names, later.names]),
+            numbers=np.concatenate([self.numbers, later.numbers]),
+            time=np.concatenate([self.time, later.time]),
+            change=np.concatenate([self.change, later.change + len(self)]),
+            weight=np.concatenate([self.weight, later.weight]),
+            files=np.concatenate([self.files, later.files]),
+            own_chance=np.concatenate([self.own_chance, later.own_chance]),
+            fix_chance=np.concatenate([self.fix_chance, later.fix_chance]),
+            author=np.concatenate([self.author, later.author]),
+            threshold=self.threshold,
+            titles=self.titles | {fix + len(self): title for fix, title in later.titles.items()},
+        )
 
     def __len__(self) -> int:
         return len(self.names)
 
     @cached_property
     def age(self) -> Floats:
-        """Days before the head."""
+        """This says how many days before the head each commit was made."""
         return np.asarray(np.maximum(self.time[-1] - self.time, 0) / DAY)
 
     @cached_property
     def experience(self) -> Floats:
-        """The author's earlier commits."""
-        order = np.argsort(self.author, kind="stable")
-        authors, earlier = self.author[order], np.zeros(len(self))
-        earlier[order] = np.arange(len(self)) - np.searchsorted(authors, authors)
-        return earlier
+        """This counts for each commit the earlier commits of its author."""
+        by_author = np.argsort(self.author, kind="stable")
+        sorted_authors = self.author[by_author]
+        first_of_author = np.searchsorted(sorted_authors, sorted_authors)
+        earlier_commits = np.zeros(len(self))
+        earlier_commits[by_author] = np.arange(len(self)) - first_of_author
+        return earlier_commits
 
     @cached_property
-    def is_fix(self) -> NDArray[np.bool_]:
+    def is_fix(self) -> Flags:
         return self.fix_chance >= self.threshold
 
     @cached_property
-    def is_likely_fix(self) -> NDArray[np.bool_]:
-        """The fixes to tell a person of."""
+    def is_likely_fix(self) -> Flags:
+        """These fixes are sure enough to tell a person of."""
         return self.is_fix & (self.fix_chance >= _LIKELY)
 
-    def likely_fixes(self, rows: Ints) -> Ints:
-        """Those among the rows, newest first."""
-        fixes = rows[self.is_likely_fix[rows]]
+    def likely_fixes(self, commit_indexes: Ints) -> Ints:
+        """Return the likely fixes among these commits, newest first."""
+        fixes = commit_indexes[self.is_likely_fix[commit_indexes]]
         return fixes[np.lexsort((-fixes, self.age[fixes]))]
 
-    def short_name(self, row: int) -> str:
-        return str(self.names[row][:7].decode())
+    def short_name(self, commit_index: int) -> str:
+        return str(self.names[commit_index][:7].decode())
 
-    def day(self, row: int) -> str:
-        return day_of(int(self.time[row]))
+    def day(self, commit_index: int) -> str:
+        return day_of(int(self.time[commit_index]))
 
-    def rows(self, marks: Ints) -> Ints:
-        """The change that left each mark."""
-        numbers, change = self._by_number
-        return change[numbers.searchsorted(marks >> 1)]
+    def changes_of(self, marks: Ints) -> Ints:
+        """Return the commit index of the change that left each mark."""
+        sorted_numbers, changes = self._changes_by_number
+        return changes[sorted_numbers.searchsorted(commit_of(marks))]
 
     @cached_property
-    def _by_number(self) -> tuple[Ints, Ints]:
+    def _changes_by_number(self) -> tuple[Ints, Ints]:
         order = np.argsort(self.numbers)
         return self.numbers[order], self.change[order]
 
 
+def _counted_edits(commit: Commit) -> list[Edit]:
+    """A commit is measured by its production code, unless it has none."""
+    return list(filter(is_production, commit.edits)) or commit.edits
+
+
 def _title(commit: Commit) -> str:
-    """The subject, without the credits that some projects put there."""
-    subject = _CREDIT.sub("", (own_message(commit) or commit.message).partition("\n")[0]).strip()
-    return subject if len(subject) <= _TITLE_LENGTH else subject[: _TITLE_LENGTH - 3].rstrip() + "..."
+    """Return the subject, without the credits that some projects put there."""
+    message = own_message(commit) or commit.message
+    subject = _CREDIT.sub("", message.partition("\n")[0]).strip()
+    if len(subject) <= _TITLE_LENGTH:
+        return subject
+    return subject[: _TITLE_LENGTH - len("...")].rstrip() + "..."
 
 
-def _branches(commits: list[Commit]) -> Iterator[tuple[int, list[int]]]:
-    """Each merge, with the commits that it was the first to bring in, less those of merges within the branch."""
-    row_of = {commit.name: row for row, commit in enumerate(commits)}
-    taken: set[int] = set()
+def _merged_branches(commits: list[Commit]) -> Iterator[tuple[int, list[int]]]:
+    """Yield each merge with the commits that it was the first to bring in, less those of merges within the branch."""
+    index_of = {commit.name: commit_index for commit_index, commit in enumerate(commits)}
+    seen: set[int] = set()
+    # Each entry is a merge and the tip of its branch. The mainline comes first, and has no merge.
     pending: list[tuple[int | None, int]] = [(None, len(commits) - 1)]
     while pending:
-        merge, row = pending.pop()
+        merge, commit_index = pending.pop()
         branch = []
-        while row not in taken:
-            taken.add(row)
-            first, *others = [row_of[parent] for parent in commits[row].parents if parent in row_of] or [row]
-            pending += [(row, other) for other in others]
-            if not others:
-                branch.append(row)
-            row = first
+        while commit_index not in seen:
+            seen.add(commit_index)
+            parents = [index_of[parent] for parent in commits[commit_index].parents if parent in index_of]
+            if len(parents) > 1:
+                pending += [(commit_index, tip) for tip in parents[1:]]
+            else:
+                branch.append(commit_index)
+            if not parents:
+                break
+            commit_index = parents[0]
         if merge is not None:
             yield merge, branch

@@ -1,4 +1,4 @@
-"""What is kept of a commit. It depends on the commit alone, so it is cached for good."""
+"""What bugcast keeps of a commit. It depends on the commit alone, so it is cached for good."""
 
 import time
 from zlib import crc32
@@ -10,35 +10,56 @@ _NOT_CODE = (b"//", b"/*", b"*")
 
 
 class Hunk(Struct, array_like=True, gc=False):
-    """`removed` lines from `start` (counted from 0) give way to lines with the keys in `added`."""
+    """From the old line `start` on, `removed` lines give way to lines with the keys in `added`. Lines count from 0."""
 
     start: int
     removed: int
     added: list[int]
-    cosmetic: bool  # the same code in another layout, or with other comments
-    moved_in: dict[int, tuple[int, int]]  # position in `added`: the edit and the old line that it came from
-    moved_out: list[int]  # old lines that went elsewhere
+    cosmetic: bool  # The code is the same, in another layout or with other comments.
+    moved_in: dict[int, tuple[int, int]]  # This maps a position in `added` to the edit and the old line it came from.
+    moved_out: list[int]  # These old lines went elsewhere.
+
+    @property
+    def end(self) -> int:
+        """This is the first old line after the hunk."""
+        return self.start + self.removed
 
 
 class Edit(Struct, array_like=True, gc=False):
-    """One file's part in a commit. A path is empty where the file does not exist."""
+    """An edit is one file's part in a commit. A path is empty where the file does not exist.
+
+    Attributes:
+        blob: The name of the new content.
+        sources: The positions of the commit's edits from which lines were moved here.
+        added, removed: Lines of code that were neither moved nor only laid out anew.
+        hunks: Hunks that are not cosmetic.
+        weight: Marks left: one for each line written, and one for each place that only lost lines.
+        guards: The net gain in `if`, `null`, `throw`, `catch` and `synchronized`.
+        declarations: The net gain in `public`, `protected` and `private`.
+        calls: Opening parentheses in the added lines.
+        decisions: `if`, `&&` and `||` in the added lines.
+    """
 
     old_path: bytes
     new_path: bytes
     blob: bytes
-    sources: list[int]  # the edits that lines were moved here from
-    added: int = 0  # code lines, neither moved nor cosmetic
+    sources: list[int]
+    added: int = 0
     removed: int = 0
     hunks: int = 0
-    weight: int = 0  # marks left on lines: one for each line written, one for each place that only lost lines
-    guards: int = 0  # `if`, `null`, `throw`, `catch` and `synchronized` gained, net
-    declarations: int = 0  # `public`, `protected` and `private` gained, net
-    calls: int = 0  # opening brackets in the lines added
-    decisions: int = 0  # `if`, `&&` and `||` in them
+    weight: int = 0
+    guards: int = 0
+    declarations: int = 0
+    calls: int = 0
+    decisions: int = 0
+
+    @property
+    def is_rename(self) -> bool:
+        return bool(self.old_path and self.new_path) and self.old_path != self.new_path
 
 
 class Commit(Struct, array_like=True, gc=False):
-    """Its edits are those against the first parent."""
+    """A commit's edits are those against its first parent."""
 
     name: bytes
     parents: list[bytes]
@@ -46,11 +67,15 @@ class Commit(Struct, array_like=True, gc=False):
     author: str
     message: str
     edits: list[Edit]
-    too_large: bool = False  # to be read
+    too_large: bool = False  # Its patch was too large to read.
 
     @property
     def subject(self) -> str:
         return self.message.partition("\n")[0].strip()
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
 
 
 def day_of(seconds: int) -> str:
@@ -58,20 +83,24 @@ def day_of(seconds: int) -> str:
 
 
 def commit_number(name: bytes) -> int:
-    """A name for a commit that fits an array and on which all processes agree."""
+    """Return a number for a commit that fits an array and on which all processes agree."""
     return int(name[:15], 16)
 
 
 def squeezed(text: bytes) -> bytes:
-    """Without blanks, and with imports and the package turned into comments."""
+    """Return the text without blanks, and with imports and the package turned into comments."""
     return text.replace(b"import ", b"//").replace(b"package ", b"//").translate(None, _BLANKS)
 
 
-def code_only(squeezed_lines: list[bytes]) -> list[bytes]:
-    return [b"" if line.startswith(_NOT_CODE) else line for line in squeezed_lines]
+def code_only(lines: list[bytes]) -> list[bytes]:
+    """Empty the lines that are comments."""
+    return [b"" if line.startswith(_NOT_CODE) else line for line in lines]
+
+
+def squeezed_lines(text: bytes) -> list[bytes]:
+    return squeezed(text.removesuffix(b"\n")).split(b"\n") if text else []
 
 
 def line_keys(text: bytes) -> list[int]:
-    """For each line, a number that stands for its code whatever the spacing: 0 if it has none."""
-    lines = squeezed(text.removesuffix(b"\n")).split(b"\n") if text else []
-    return list(map(crc32, code_only(lines)))
+    """Return for each line a number that stands for its code, whatever the spacing. It is 0 if there is no code."""
+    return list(map(crc32, code_only(squeezed_lines(text))))

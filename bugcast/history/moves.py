@@ -1,60 +1,89 @@
-"""Finding the blocks of code that a commit moved, within a file or between files."""
+"""Finds the blocks of code that a commit moved, within a file or between files."""
 
 from typing import NamedTuple
 
 from bugcast.history.commits import Hunk
+from bugcast.history.rewrites import Rewrite
 
-# Three lines (a signature, a statement, a brace) are the least that is taken for a move, if they say enough.
+# Three lines (a signature, a statement, a brace) are the least that is taken for a move, if they say this much.
 _LEAST_CHARACTERS = 24
 
-
-class Rewrite(NamedTuple):
-    """A hunk with the code of its lines: empty for a line with none."""
-
-    hunk: Hunk
-    old: list[bytes]
-    new: list[bytes]
+_Triple = tuple[bytes, ...]  # It holds the code of three lines that follow each other.
 
 
-class _Removed(NamedTuple):
+class _RemovedBlock(NamedTuple):
+    """This holds the lines of code that one hunk removed."""
+
     edit: int
     hunk: Hunk
     code: list[bytes]
-    lines: list[int]
-    taken: set[int]
+    old_lines: list[int]  # They say where each entry of `code` stood.
+    taken: set[int]  # These positions in `code` have already moved.
 
 
-def find_moves(edits: list[list[Rewrite]]) -> None:
+# For each triple, this lists the blocks that lost it and its position there. The first in the commit comes last.
+_Origins = dict[_Triple, list[tuple[_RemovedBlock, int]]]
+
+
+def find_moves(rewrites_by_edit: list[list[Rewrite]]) -> None:
     """Fill in `moved_in` and `moved_out`. Each removed line moves at most once."""
-    real = [(edit, part) for edit, parts in enumerate(edits) for part in parts if not part.hunk.cosmetic]
-    starts: dict[tuple[bytes, ...], list[tuple[_Removed, int]]] = {}
-    gained = {triple for _, part in real if len(part.new) > 2 for triple in _triples(list(filter(None, part.new)))}
-    for edit, (hunk, old, _) in reversed(real):
-        if len(old) > 2 and not gained.isdisjoint(triples := _triples(code := list(filter(None, old)))):
-            removed = _Removed(edit, hunk, code, [at for at, line in enumerate(old, hunk.start) if line], set())
-            for at, triple in reversed(list(enumerate(triples))):
-                if triple in gained and sum(map(len, triple)) >= _LEAST_CHARACTERS:
-                    starts.setdefault(triple, []).append((removed, at))
-    for _, part in real if starts else ():
-        _claim(part, starts)
+    changes = [
+        (edit, rewrite)
+        for edit, rewrites in enumerate(rewrites_by_edit)
+        for rewrite in rewrites
+        if not rewrite.hunk.cosmetic
+    ]
+    origins = _origins_of_added_code(changes)
+    if origins:
+        for _, rewrite in changes:
+            _claim_moved_lines(rewrite, origins)
 
 
-def _triples(code: list[bytes]) -> list[tuple[bytes, ...]]:
-    return list(zip(code, code[1:], code[2:], strict=False))
+def _origins_of_added_code(changes: list[tuple[int, Rewrite]]) -> _Origins:
+    added: set[_Triple] = set()
+    for _, rewrite in changes:
+        if len(rewrite.new) > 2:
+            added.update(_triples(_without_blanks(rewrite.new)))
+    origins: _Origins = {}
+    for edit, (hunk, old, _) in reversed(changes):
+        if len(old) <= 2:
+            continue
+        code = _without_blanks(old)
+        triples = _triples(code)
+        if added.isdisjoint(triples):
+            continue
+        old_lines = [line for line, line_code in enumerate(old, hunk.start) if line_code]
+        block = _RemovedBlock(edit, hunk, code, old_lines, set())
+        for position, triple in reversed(list(enumerate(triples))):
+            if triple in added and sum(map(len, triple)) >= _LEAST_CHARACTERS:
+                origins.setdefault(triple, []).append((block, position))
+    return origins
 
 
-def _claim(part: Rewrite, starts: dict[tuple[bytes, ...], list[tuple[_Removed, int]]]) -> None:
-    positions = [at for at, line in enumerate(part.new) if line]
-    code = list(filter(None, part.new))
+def _claim_moved_lines(rewrite: Rewrite, origins: _Origins) -> None:
+    """Wherever the added lines begin like a removed block, follow both for as long as they agree."""
+    positions = [position for position, line in enumerate(rewrite.new) if line]
+    code = _without_blanks(rewrite.new)
     here = 0
     while here < len(code) - 2:
-        candidates = starts.get(tuple(code[here : here + 3]))
+        candidates = origins.get(tuple(code[here : here + 3]))
         if not candidates:
             here += 1
             continue
-        source, there = candidates.pop()
-        while here < len(code) and source.code[there : there + 1] == [code[here]] and there not in source.taken:
-            source.taken.add(there)
-            source.hunk.moved_out.append(source.lines[there])
-            part.hunk.moved_in[positions[here]] = (source.edit, source.lines[there])
-            here, there = here + 1, there + 1
+        block, there = candidates.pop()
+        while here < len(code) and there < len(block.code):
+            if code[here] != block.code[there] or there in block.taken:
+                break
+            block.taken.add(there)
+            block.hunk.moved_out.append(block.old_lines[there])
+            rewrite.hunk.moved_in[positions[here]] = (block.edit, block.old_lines[there])
+            here += 1
+            there += 1
+
+
+def _without_blanks(lines: list[bytes]) -> list[bytes]:
+    return list(filter(None, lines))
+
+
+def _triples(code: list[bytes]) -> list[_Triple]:
+    return list(zip(code, code[1:], code[2:], strict=False))

@@ -1,4 +1,4 @@
-"""The past of one file's lines as arrays: what is cached, and what features are computed from."""
+"""The past of one file's lines, as arrays. This is what the cache holds, and what features are computed from."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,60 +6,68 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast.history.alignment import matching_lines
 from bugcast.history.commits import line_keys
-from bugcast.history.lines import BLANK, Line, matching_lines
+from bugcast.history.lines import BLANK, KEY, MARK, Line
+from bugcast.history.marks import NO_MARK, as_below
+
+_COUNT_BYTES = 8
 
 
 @dataclass(frozen=True)
 class Past:
-    keys: NDArray[np.uint32]  # of each line
-    rows: NDArray[np.int32]  # of each mark, counted from 0, in rising order
-    marks: NDArray[np.int64]  # newest first within a row
+    """`keys` has an entry for each line of the file. `lines` and `marks` have one for each mark."""
+
+    keys: NDArray[np.uint32]
+    lines: NDArray[np.int32]  # They count from 0, and come in rising order.
+    marks: NDArray[np.int64]  # Within a line, the newest comes first.
 
     @classmethod
-    def of(cls, lines: list[Line]) -> Self:
-        rows, marks = [], []
-        line: Line | None
-        for row, line in enumerate(lines):
-            while line:
-                _, mark, line = line
-                if mark:
-                    rows.append(row)
+    def of(cls, chains: list[Line]) -> Self:
+        lines = []
+        marks = []
+        link: Line | None
+        for line, link in enumerate(chains):
+            while link:
+                _, mark, link = link
+                if mark != NO_MARK:
+                    lines.append(line)
                     marks.append(mark)
-        return cls(
-            np.array([line[0] for line in lines], np.uint32), np.array(rows, np.int32), np.array(marks, np.int64)
-        )
+        keys = [chain[KEY] for chain in chains]
+        return cls(np.array(keys, np.uint32), np.array(lines, np.int32), np.array(marks, np.int64))
 
-    def lines(self) -> list[Line]:
-        lines = [(key, 0, None) if key else BLANK for key in self.keys.tolist()]
-        for row, mark in zip(self.rows[::-1].tolist(), self.marks[::-1].tolist(), strict=True):
-            line = lines[row]
-            lines[row] = (line[0], mark, line if line[1] else None)
-        return lines
+    def chains(self) -> list[Line]:
+        """Undo `of`, so that more edits can be replayed."""
+        chains = [(key, NO_MARK, None) if key else BLANK for key in self.keys.tolist()]
+        for line, mark in zip(self.lines[::-1].tolist(), self.marks[::-1].tolist(), strict=True):
+            chain = chains[line]
+            earlier = None if chain[MARK] == NO_MARK else chain
+            chains[line] = (chain[KEY], mark, earlier)
+        return chains
 
     def pack(self) -> bytes:
-        return b"".join([len(self.marks).to_bytes(8), self.marks.tobytes(), self.rows.tobytes(), self.keys.tobytes()])
+        count = len(self.marks).to_bytes(_COUNT_BYTES)
+        return b"".join([count, self.marks.tobytes(), self.lines.tobytes(), self.keys.tobytes()])
 
     @classmethod
     def unpack(cls, data: bytes) -> Self:
-        count = int.from_bytes(data[:8])
-        return cls(
-            np.frombuffer(data, np.uint32, offset=8 + 12 * count),
-            np.frombuffer(data, np.int32, count, 8 + 8 * count),
-            np.frombuffer(data, np.int64, count, 8),
-        )
+        count = int.from_bytes(data[:_COUNT_BYTES])
+        marks = np.frombuffer(data, np.int64, count, offset=_COUNT_BYTES)
+        lines = np.frombuffer(data, np.int32, count, offset=_COUNT_BYTES + marks.nbytes)
+        keys = np.frombuffer(data, np.uint32, offset=_COUNT_BYTES + marks.nbytes + lines.nbytes)
+        return cls(keys, lines, marks)
 
     def carried_to(self, text: bytes) -> "Past":
-        """The same past, on the lines of an uncommitted version of the file."""
+        """Return the same past, on the lines of an uncommitted version of the file."""
         keys = line_keys(text)
-        new_row = np.full(len(self.keys), -1, np.int32)
-        pairs = matching_lines(self.keys.tolist(), keys)
-        new_row[list(pairs)] = list(pairs.values())
+        matches = matching_lines(self.keys.tolist(), keys)
+        new_line = np.full(len(self.keys), -1, np.int32)
+        new_line[list(matches)] = list(matches.values())
         # As in a commit, the past of a deleted line stays just below the line before it.
-        deleted = (new_row < 0)[self.rows]
-        rows = np.maximum.accumulate(new_row)[self.rows]
-        kept = rows >= 0
-        return Past(np.array(keys, np.uint32), rows[kept], (self.marks | deleted)[kept])
+        marks = np.where(new_line[self.lines] < 0, as_below(self.marks), self.marks)
+        lines = np.maximum.accumulate(new_line)[self.lines]
+        has_place = lines >= 0
+        return Past(np.array(keys, np.uint32), lines[has_place], marks[has_place])
 
 
 NO_PAST = Past.of([])

@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -15,106 +14,143 @@ from bugcast.history.fixes import FixRule
 from bugcast.history.index import History, TooShortError
 from bugcast.history.log import Log
 from bugcast.history.past import Past
-from bugcast.history.versions import Start, Version
+from bugcast.history.versions import Start, Tree
 from bugcast.support.arrays import Floats
 from bugcast.support.packing import pack, unpack
 
 RECENT_CHANGES = 200
 
-_LONGEST_TAIL = 100
-_CHECKPOINTS = 8
-_LISTED = re.compile(rb"^\W*?([0-9a-f]{40,64})\b", re.MULTILINE)
+_MOST_COMMITS_AFTER_CHECKPOINT = 100
+_CHECKPOINTS_KEPT = 8
+_LISTED_COMMIT = re.compile(rb"^[^\w#]*?([0-9a-f]{40,64})\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class _Checkpoint:
     start: Start
     ignored: list[bytes]
-    changes: CommitTable
-    recent: Floats
+    commit_table: CommitTable
+    recent_changes: Floats
 
 
 class Timeline:
-    history: History
-    _saved: bool
-    _before: CommitTable | None
+    history: History  # It holds the commits after the checkpoint, or all of them if there is none.
+    _checkpoint: _Checkpoint | None
+    _ignored: list[bytes]
 
     def __init__(self, log: Log, commit: bytes, tree: Mapping[str, bytes], rule: FixRule) -> None:
-        self._log, self._commit, self._rule = log, commit, rule
-        self._mailmap, self._ignore_revs = tree.get(".mailmap"), tree.get(".git-blame-ignore-revs")
-        self._salt = hashlib.sha256(repr((rule.digest, self._mailmap, self._ignore_revs)).encode()).digest()[:8]
+        """`tree` has the blob of each of the commit's files."""
+        self._log = log
+        self._commit = commit
+        self._rule = rule
+        self._mailmap = tree.get(".mailmap")
+        self._ignore_revs = tree.get(".git-blame-ignore-revs")
+        self._key_prefix = hashlib.sha256(repr((rule.digest, self._mailmap, self._ignore_revs)).encode()).digest()[:8]
+        self._commit_table: CommitTable | None = None
+        self._is_saved = False
         if not self._resume():
             self._read_whole()
 
-    @cached_property
-    def changes(self) -> CommitTable:
-        commits, ignored = self.history.commits, set(self._ignored)
-        if self._before and not commits:
-            return self._before
-        authors = self._log.repository.real_authors({commit.author for commit in commits}, self._mailmap)
-        chances = self._rule.chances(commits, self._log.cache) * [commit.name not in ignored for commit in commits]
-        later = CommitTable.of(commits, chances, self._rule.threshold, authors)
-        return self._before.followed_by(later) if self._before else later
+    @property
+    def commit_table(self) -> CommitTable:
+        if self._commit_table is None:
+            self._commit_table = self._make_commit_table()
+        return self._commit_table
+
+    @property
+    def tree(self) -> Tree:
+        """This has the version of each Java file at the commit."""
+        return self.history.tree
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        """A checkpoint is due once the whole history had to be read."""
+        return self.history.is_whole and not self._is_saved
 
     def whole_history(self) -> History:
-        """From here on, `history` goes back to the first commit."""
+        """Return the history back to the first commit. From here on, `history` is that one."""
         if not self.history.is_whole:
             self._read_whole()
         return self.history
 
-    def pasts(self, paths: Collection[bytes], usual: Callable[[], Iterable[bytes]] | None) -> dict[bytes, Past]:
-        """Having read the whole history, it also traces any `usual` files and leaves a checkpoint for later runs."""
-        if not self.history.is_whole:
-            try:
-                return self.history.pasts(paths)
-            except TooShortError:
-                self._read_whole()
-        if self._saved or not usual:
+    def pasts(self, paths: Collection[bytes]) -> dict[bytes, Past]:
+        """Return the past of each of these files that exists at the commit."""
+        try:
             return self.history.pasts(paths)
-        pasts = self.history.pasts({*paths, *usual()})
-        start = Start.of(self._commit, len(self.changes), self.history.tree)
-        checkpoint = _Checkpoint(start, self._ignored, self.changes, self.recent_changes())
-        self._log.cache.put("checkpoint", {self._salt + self._commit: pack(checkpoint)})
-        self._log.cache.keep_newest("checkpoint", _CHECKPOINTS)
-        self._saved = True
-        return pasts
+        except TooShortError:
+            return self.whole_history().pasts(paths)
+
+    def save_checkpoint(self, paths: Iterable[bytes]) -> None:
+        """Trace the files that later runs will ask for, and let those runs go on from this commit."""
+        self.pasts(list(paths))
+        start = Start.of(self._commit, len(self.commit_table), self.tree)
+        checkpoint = _Checkpoint(start, self._ignored, self.commit_table, self.recent_changes())
+        self._log.cache.put("checkpoint", {self._key_prefix + self._commit: pack(checkpoint)})
+        self._log.cache.keep_newest("checkpoint", _CHECKPOINTS_KEPT)
+        self._is_saved = True
 
     def recent_changes(self) -> Floats:
-        """The features of the latest changes to Java code, newest first."""
-        rows = [features for _, features in islice(self.past_changes(), RECENT_CHANGES)]
-        return np.concatenate([np.reshape(rows, (-1, len(NAMES))), self._earlier])[:RECENT_CHANGES]
+        """Return the features of the latest changes to Java code, newest first."""
+        latest = [features for _, features in islice(self.past_changes(), RECENT_CHANGES)]
+        rows = np.array(latest, np.float64).reshape(-1, len(NAMES))
+        if self._checkpoint:
+            rows = np.concatenate([rows, self._checkpoint.recent_changes])
+        return rows[:RECENT_CHANGES]
 
-    def past_changes(self) -> Iterable[tuple[int, list[float]]]:
-        """Row and features of each commit in `history` that changed Java code, newest first. No merges."""
+    def past_changes(self) -> Iterator[tuple[int, list[float]]]:
+        """Yield the index and the features of each commit in `history` that changed Java code, newest first.
+
+        Merges and first commits are left out.
+        """
         commits = self.history.commits
-        row_of = {commit.name: row for row, commit in enumerate(commits, len(self.changes) - len(commits))}
-        for name, group in groupby(reversed(self.history.versions), lambda version: version.commit.name):
-            versions: list[Version] = list(group)[::-1]
-            commit, row = versions[0].commit, row_of[name]
+        first_index = len(self.commit_table) - len(commits)
+        index_of = {commit.name: commit_index for commit_index, commit in enumerate(commits, first_index)}
+        for name, newest_first in groupby(reversed(self.history.versions), lambda version: version.commit.name):
+            versions = list(newest_first)[::-1]
+            commit = versions[0].commit
             if len(commit.parents) == 1 and changes_code(commit.edits):
                 edits = [(version.edit, version.base) for version in versions]
-                yield row, change_features(edits, self.changes, row_of.get(commit.parents[0], row - 1))
+                parent_index = index_of.get(commit.parents[0], first_index - 1)
+                yield index_of[name], change_features(edits, self.commit_table, parent_index)
+
+    def _make_commit_table(self) -> CommitTable:
+        commits = self.history.commits
+        if self._checkpoint and not commits:
+            return self._checkpoint.commit_table
+        authors = self._log.repository.real_authors({commit.author for commit in commits}, self._mailmap)
+        ignored = set(self._ignored)
+        is_ignored = [commit.name in ignored for commit in commits]
+        chances = np.where(is_ignored, 0.0, self._rule.chances(commits, self._log.cache))
+        table = CommitTable.of(commits, chances, self._rule.threshold, authors)
+        return self._checkpoint.commit_table.followed_by(table) if self._checkpoint else table
 
     def _resume(self) -> bool:
-        """A merge needs the files of its other parent, which a checkpoint does not hold."""
-        mainline = [names for _, names in self._log.repository.mainline(self._commit, _LONGEST_TAIL)]
-        plain = sum(1 for _ in takewhile(lambda names: len(names) == 2, mainline))
-        for length, (name, *_) in enumerate(mainline[: plain + 1]):
-            for data in self._log.cache.get("checkpoint", [self._salt + name]).values():
-                found = unpack(data, _Checkpoint)
-                self._ignored, self._earlier = found.ignored, found.recent
-                self.history = History(self._log, mainline[:length][::-1], found.ignored, found.start)
-                self._before = found.changes
+        """Go on from the nearest checkpoint, and say whether there was one."""
+        since: list[list[bytes]] = []
+        for _, names in self._log.repository.mainline(self._commit, _MOST_COMMITS_AFTER_CHECKPOINT):
+            name, *parents = names
+            key = self._key_prefix + name
+            if packed := self._log.cache.get("checkpoint", [key]).get(key):
+                self._checkpoint = unpack(packed, _Checkpoint)
+                self._ignored = self._checkpoint.ignored
+                self.history = History(self._log, since[::-1], self._ignored, self._checkpoint.start)
                 return True
+            if len(parents) != 1:  # A merge needs the files of its other parent, which a checkpoint does not hold.
+                break
+            since.append(names)
         return False
 
     def _read_whole(self) -> None:
-        repository = self._log.repository
-        ancestry = repository.ancestry(self._commit)
-        text = b"".join(repository.blobs(filter(None, [self._ignore_revs])).values())
-        listed = set(_LISTED.findall(text.lower().replace(b"#", b"_")))
+        ancestry = self._log.repository.ancestry(self._commit)
+        listed = self._listed_to_ignore()
         self._ignored = [name for name, *_ in ancestry if name in listed]
-        self._earlier, self._saved = np.zeros((0, len(NAMES))), False
         self.history = History(self._log, ancestry, self._ignored)
-        self._before = None
-        vars(self).pop("changes", None)
+        self._checkpoint = None
+        self._commit_table = None
+
+    def _listed_to_ignore(self) -> set[bytes]:
+        """Return the commits that `.git-blame-ignore-revs` names."""
+        if not self._ignore_revs:
+            return set()
+        text = self._log.repository.blobs([self._ignore_revs]).get(self._ignore_revs, b"")
+        return set(_LISTED_COMMIT.findall(text.lower()))

@@ -1,4 +1,4 @@
-"""Which version of each file came from which, through renames and merges."""
+"""Works out which version of each file came from which, through renames and merges."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -8,21 +8,31 @@ from msgspec import Struct
 
 from bugcast.history.commits import Commit, Edit
 
-_RECENT = 32
+_RECENT_COMMITS = 32
 
 
 @dataclass(eq=False, slots=True)
 class Version:
-    """A file as one commit left it; for a deletion, its absence."""
+    """A version is a file as one commit left it. A deletion has a version too.
+
+    Attributes:
+        position: The place of its edit among the commit's edits.
+        base: The version that was edited.
+        size: The lines of code that were added in all the file's life, less those that were removed.
+        recent: The commit indexes of the latest commits that changed its code, newest first.
+        branches: The same file in a merge's other parents.
+        sources: The versions from which lines were moved here, by the position of their edit.
+        origin: The file's first version, under whatever name.
+    """
 
     commit: Commit
-    position: int  # among the commit's edits
+    position: int
     base: "Version | None"
-    size: int  # code lines added, less those removed, in all its life
-    recent: tuple[int, ...]  # the rows of the latest commits that changed its code, newest first
-    branches: list["Version"] = field(default_factory=list)  # the same file in a merge's other parents
-    sources: dict[int, "Version"] = field(default_factory=dict)  # what lines were moved from, by edit
-    origin: "Version | None" = None  # the first version, under whatever name
+    size: int
+    recent: tuple[int, ...]
+    branches: list["Version"] = field(default_factory=list)
+    sources: dict[int, "Version"] = field(default_factory=dict)
+    origin: "Version | None" = None
 
     @property
     def edit(self) -> Edit:
@@ -30,85 +40,81 @@ class Version:
 
     @property
     def inputs(self) -> list["Version"]:
-        return [*filter(None, [self.base]), *self.branches, *self.sources.values()]
+        """The lines of these versions are needed to make the lines of this one."""
+        bases = [self.base] if self.base else []
+        return [*bases, *self.branches, *self.sources.values()]
 
 
-Tree = dict[bytes, Version]
+Tree = dict[bytes, Version]  # It has the version of the file at each path.
+
+
+class _StoredVersion(Struct, array_like=True, gc=False):
+    commit: bytes
+    position: int
+    size: int
+    recent: tuple[int, ...]
 
 
 class Start(Struct, array_like=True):
-    """The files of one commit: enough to go on from there without the commits before it."""
+    """A start holds enough of one commit's files to go on from there without the commits before it."""
 
     commit: bytes
-    rows: int  # commits so far
-    files: dict[bytes, tuple[bytes, int, int, tuple[int, ...]]]
+    commit_count: int
+    files: dict[bytes, _StoredVersion]
 
     @staticmethod
-    def of(commit: bytes, rows: int, tree: Tree) -> "Start":
-        files = {path: (each.commit.name, each.position, each.size, each.recent) for path, each in tree.items()}
-        return Start(commit, rows, files)
+    def of(commit: bytes, commit_count: int, tree: Tree) -> "Start":
+        files = {
+            path: _StoredVersion(version.commit.name, version.position, version.size, version.recent)
+            for path, version in tree.items()
+        }
+        return Start(commit, commit_count, files)
 
     def tree(self) -> Tree:
+        """Return versions that have no base, and of whose commits only the names are known."""
         return {
-            path: Version(Commit(name, [], 0, "", "", []), position, None, size, recent)
-            for path, (name, position, size, recent) in self.files.items()
+            path: Version(Commit(stored.commit, [], 0, "", "", []), stored.position, None, stored.size, stored.recent)
+            for path, stored in self.files.items()
         }
 
 
 def file_versions(
     commits: list[Commit], keep: Collection[bytes], start: Start | None = None
 ) -> tuple[list[Version], dict[bytes, Tree]]:
-    """All versions, each after its inputs, and the trees of the commits in `keep`. Parents must come first."""
-    children_left = Counter(parent for commit in commits for parent in commit.parents)
-    children_left.update(iter(keep))
+    """Return all versions, each after its inputs, and the trees of the commits in `keep`. Parents must come first."""
+    uses_left = Counter(parent for commit in commits for parent in commit.parents)
+    uses_left.update(iter(keep))
     trees = {start.commit: start.tree()} if start else {}
     versions: list[Version] = []
-    for row, commit in enumerate(commits, start.rows if start else 0):
-        first, *others = [trees[parent] for parent in commit.parents] or [{}]
-        bases = [first.get(edit.old_path) for edit in commit.edits]
-        made = [_version(commit, row, position, bases, others) for position in range(len(bases))]
-        children_left.subtract(commit.parents)
+    for commit_index, commit in enumerate(commits, start.commit_count if start else 0):
+        tree, *branch_trees = [trees[parent] for parent in commit.parents] or [{}]
+        bases = [tree.get(edit.old_path) for edit in commit.edits]
+        results = [
+            _version_after(commit, commit_index, position, bases, branch_trees) for position in range(len(bases))
+        ]
+        versions += [version for version in results if version.commit is commit]
+
+        # The last child of a commit takes over its tree, which saves a copy.
+        uses_left.subtract(commit.parents)
         for parent in commit.parents:
-            if not children_left[parent]:
+            if not uses_left[parent]:
                 trees.pop(parent, None)
-        tree = trees[commit.name] = first.copy() if commit.parents and commit.parents[0] in trees else first
+        if commit.parents and commit.parents[0] in trees:
+            tree = tree.copy()
+
         for edit in commit.edits:
             tree.pop(edit.old_path, None)
-        for edit, (version, is_new) in zip(commit.edits, made, strict=True):
+        for edit, version in zip(commit.edits, results, strict=True):
             if edit.new_path:
                 tree[edit.new_path] = version
-            if is_new:
-                versions.append(version)
+        trees[commit.name] = tree
     return versions, trees
 
 
-def _version(
-    commit: Commit, row: int, position: int, bases: list[Version | None], others: list[Tree]
-) -> tuple[Version, bool]:
-    edit, base = commit.edits[position], bases[position]
-    branches = [found for tree in others if edit.new_path and (found := _counterpart(tree, edit, base))]
-    for branch in branches:
-        if branch.edit.blob == edit.blob:
-            return branch, False
-    size, recent = (base.size, base.recent) if base else (0, ())
-    recent = (row, *recent[: _RECENT - 1]) if edit.hunks else recent
-    version = Version(commit, position, base, max(size + edit.added - edit.removed, 0), recent, branches)
-    version.sources = {source: found for source in edit.sources if (found := bases[source])}
-    earlier = base or next(iter(branches), None)
-    version.origin = earlier.origin if earlier else version
-    return version, True
-
-
-def _counterpart(tree: Tree, edit: Edit, base: Version | None) -> Version | None:
-    if found := tree.get(edit.new_path) or tree.get(edit.old_path):
-        return found
-    # The first parent renamed the file after the branch had forked.
-    return next((other for other in tree.values() if other.origin is base.origin), None) if base else None
-
-
 def needed_for(wanted: Iterable[Version], known: Collection[Version] = ()) -> set[Version]:
-    """The wanted versions and all that they come from, back to those that are known."""
-    needed, pending = set(), list(wanted)
+    """Return the wanted versions and all that they come from, back to those that are known."""
+    needed = set()
+    pending = list(wanted)
     while pending:
         version = pending.pop()
         if version not in needed:
@@ -116,3 +122,37 @@ def needed_for(wanted: Iterable[Version], known: Collection[Version] = ()) -> se
             if version not in known:
                 pending += version.inputs
     return needed
+
+
+def _version_after(
+    commit: Commit, commit_index: int, position: int, bases: list[Version | None], branch_trees: list[Tree]
+) -> Version:
+    """Return the version that an edit leaves. Where a merge takes a file as it is, that is the branch's version."""
+    edit = commit.edits[position]
+    base = bases[position]
+    branches = []
+    for tree in branch_trees:
+        branch = _same_file_in(tree, edit, base) if edit.new_path else None
+        if branch and branch.edit.blob == edit.blob:
+            return branch
+        if branch:
+            branches.append(branch)
+    size = base.size if base else 0
+    recent = base.recent if base else ()
+    if edit.hunks:
+        recent = (commit_index, *recent[: _RECENT_COMMITS - 1])
+    version = Version(commit, position, base, max(size + edit.added - edit.removed, 0), recent, branches)
+    for source in edit.sources:
+        if source_base := bases[source]:
+            version.sources[source] = source_base
+    earlier = base or next(iter(branches), None)
+    version.origin = earlier.origin if earlier else version
+    return version
+
+
+def _same_file_in(tree: Tree, edit: Edit, base: Version | None) -> Version | None:
+    at_same_path = tree.get(edit.new_path) or tree.get(edit.old_path)
+    if at_same_path or not base:
+        return at_same_path
+    # The first parent renamed the file after the branch had forked.
+    return next((version for version in tree.values() if version.origin is base.origin), None)

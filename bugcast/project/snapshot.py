@@ -45,7 +45,7 @@ class Snapshot:
 
     @property
     def changes(self) -> CommitTable | None:
-        return self.timeline.changes if self.timeline else None
+        return self.timeline.commit_table if self.timeline else None
 
     @property
     def no_history(self) -> str:
@@ -85,8 +85,9 @@ class Snapshot:
     def pasts(self, paths: Collection[str]) -> dict[str, Past]:
         if not self.timeline:
             return dict.fromkeys(paths, NO_PAST)
-        usual = (lambda: map(os.fsencode, self._chosen)) if self._is_current else None
-        found = self.timeline.pasts(list(map(os.fsencode, paths)), usual)
+        found = self.timeline.pasts(list(map(os.fsencode, paths)))
+        if self._is_current and self.timeline.needs_checkpoint:
+            self.timeline.save_checkpoint(map(os.fsencode, self._chosen))
         return {path: found.get(os.fsencode(path), NO_PAST) for path in paths}
 
     def linguist(self, paths: Collection[str]) -> dict[str, dict[str, bool]]:

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Sequence
 
-import numpy as np
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
+from bugcast.history.szz import corrected_commits
 from bugcast.project.forecast import Forecast
-from bugcast.project.snapshot import Snapshot
 from bugcast.reports.gaps import Gaps
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
 from bugcast.scoring.items import Item, explained
@@ -79,10 +78,12 @@ def _methods(forecast: Forecast, file: Item) -> list[tuple[str, ...]]:
 def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
     changes, facts = forecast.scorer.changes, forecast.scores.facts
     touches = facts.file_touches if by == "file" else facts.touches
-    assert changes and forecast.snapshot and touches
+    assert changes and forecast.snapshot and forecast.snapshot.timeline and touches
     touching = touches.changes_of(item.number)
     fixes = changes.likely_fixes(touching).tolist()
-    corrected = _corrected(forecast.snapshot, item.path, fixes[:_MOST_FIXES]) if fixes else {}
+    corrected = (
+        corrected_commits(forecast.snapshot.timeline, os.fsencode(item.path), fixes[:_MOST_FIXES]) if fixes else {}
+    )
     rows: list[tuple[str, ...]] = []
     for fix in fixes[:_MOST_FIXES]:
         rows.append((changes.short_name(fix), changes.day(fix), changes.titles[fix]))
@@ -93,23 +94,3 @@ def _fixes(forecast: Forecast, item: Item, by: str) -> list[tuple[str, ...]]:
     if len(fixes) > _MOST_FIXES:
         rows.append(("", "", f"and {len(fixes) - _MOST_FIXES} earlier"))
     return rows
-
-
-def _corrected(snapshot: Snapshot, path: str, fixes: list[int]) -> dict[int, list[int]]:
-    """For each of these fixes, the commits whose lines it changed in the file."""
-    timeline = snapshot.timeline
-    assert timeline
-    history, changes = timeline.whole_history(), timeline.changes
-    row_of, file = {name: row for row, name in enumerate(changes.names.tolist())}, history.tree.get(os.fsencode(path))
-    wanted = set(changes.names[np.isin(changes.change, fixes)].tolist())
-    edits = {
-        each
-        for each in history.versions
-        if each.commit.name in wanted and len(each.commit.parents) == 1 and file and each.origin is file.origin
-    }
-    found: dict[int, list[int]] = {}
-    for source, links in history.inducers(edits).items():
-        found.setdefault(int(changes.change[row_of[source]]), []).extend(
-            row_of[name] for name, _ in links.most_common()
-        )
-    return found

@@ -31,10 +31,10 @@ class Touches:
     def of(cls, rows: Rows, changes: CommitTable) -> Self:
         none = [np.zeros(0, np.int64)]
         owners = [
-            start + file.owners(file.past.rows.astype(np.int64), file.past.marks & 1)
+            start + file.owners(file.past.lines.astype(np.int64), file.past.marks & 1)
             for start, file in zip(rows.starts, rows.files, strict=False)
         ]
-        change = changes.rows(np.concatenate(none + [file.past.marks for file in rows.files]))
+        change = changes.changes_of(np.concatenate(none + [file.past.marks for file in rows.files]))
         return cls._summed(np.concatenate(none + owners), change, np.ones(len(change)))
 
     @classmethod

@@ -15,7 +15,7 @@ _MOST = 3
 
 
 def missing_companions(timeline: Timeline, edits: Sequence[Edit], shown: Collection[str]) -> list[Companion]:
-    tree, files = timeline.history.tree, timeline.changes.files
+    tree, files = timeline.history.tree, timeline.commit_table.files
     lately = {
         path: [row for row in tree[edit.old_path].recent if files[row] <= _MOST_FILES]
         for edit in edits

@@ -64,9 +64,9 @@ class Comparison:
         changes, old = self._scorer.changes, self.sides.olds.get(edit)
         if not (changes and old and old_lines):
             return []
-        near = slice(*old.past.rows.searchsorted(np.array([min(old_lines), max(old_lines) + 1], np.int32)))
-        marks = old.past.marks[near][np.isin(old.past.rows[near], old_lines)]
-        rows = changes.likely_fixes(distinct(changes.rows(marks[marks & 1 == 0]))).tolist()
+        near = slice(*old.past.lines.searchsorted(np.array([min(old_lines), max(old_lines) + 1], np.int32)))
+        marks = old.past.marks[near][np.isin(old.past.lines[near], old_lines)]
+        rows = changes.likely_fixes(distinct(changes.changes_of(marks[marks & 1 == 0]))).tolist()
         return [Fix(changes.short_name(row), changes.day(row), changes.titles[row]) for row in rows]
 
     def _changed(self, pair: Pair) -> dict[int, list[int]]:

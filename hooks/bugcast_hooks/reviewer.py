@@ -119,7 +119,7 @@ def _with_reasons(scorer: Scorer, scores: Scores, files: list[File]) -> list[Fil
 
 def _odds(pending: Pending, timeline: Timeline, model: Model) -> Odds | None:
     """Of the whole change, whichever files were asked about."""
-    tree, changes = timeline.history.tree, timeline.changes
+    tree, changes = timeline.history.tree, timeline.commit_table
     edits = [(edit, tree.get(edit.old_path)) for edit in pending.diff.edits if pending.is_own(edit)]
     if not changes_code(edit for edit, _ in edits):
         return None

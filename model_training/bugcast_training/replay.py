@@ -57,7 +57,7 @@ def past_dates(project: Project, today: Snapshot, most: int, spread: bool = True
     if not (chosen := [commit.name for commit in cutoffs(timeline.history.commits, most, spread)]):
         return
     counts = cache(lambda path: not today.left_out(os.fsdecode(path), {}))
-    future = Future(timeline.history, timeline.changes, chosen, counts)
+    future = Future(timeline.history, timeline.commit_table, chosen, counts)
     for done, commit in enumerate(chosen):
         progress("Replaying dates", done, len(chosen))
         snapshot = Snapshot(today.archive, commit, is_current=False)

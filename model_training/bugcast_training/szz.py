@@ -41,7 +41,7 @@ def links(timeline: Timeline, is_fix: NDArray[np.bool_]) -> tuple[Ints, Ints]:
 
 
 def change_table(timeline: Timeline) -> ChangeTable:
-    changes = timeline.changes
+    changes = timeline.commit_table
     commit, inducer = links(timeline, changes.is_fix[changes.change])
     # The commits of one pull request are one fix, and do not correct each other.
     fix, inducer = np.unique([changes.change[commit], inducer], axis=1)

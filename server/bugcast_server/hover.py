@@ -83,6 +83,6 @@ def _lines(assessment: Assessment, method: ScoredMethod) -> Iterator[str]:
 
 def _touched(assessment: Assessment, changes: CommitTable) -> dict[int, list[int]]:
     past, found = assessment.file.past, defaultdict(list)
-    for row, change in dict.fromkeys(zip(past.rows.tolist(), changes.rows(past.marks).tolist(), strict=True)):
+    for row, change in dict.fromkeys(zip(past.lines.tolist(), changes.changes_of(past.marks).tolist(), strict=True)):
         found[row].append(change)
     return found

@@ -67,7 +67,7 @@ def backtest(project: Project, model: Model, dates: int, workers: Workers) -> Ba
         today = latest(project, model.graphs[FIX], cache, workers)
         if not today.blobs:
             raise BugcastError(f"there are no committed Java files in {project.name}")
-        commits = {name.decode() for name in whole_timeline(project, today).changes.names.tolist()}
+        commits = {name.decode() for name in whole_timeline(project, today).commit_table.names.tolist()}
         for date in past_dates(project, today, dates, spread=False):
             _, scores = last = calibrated(date.facts, model, project.settings.bands)
             rows = scores.rows

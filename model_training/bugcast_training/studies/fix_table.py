@@ -33,7 +33,7 @@ class Row(NamedTuple):
 def fix_table(project: Project, finder: Graph, workers: Workers) -> list[Row]:
     with Cache(project.repository.cache_folder) as cache:
         timeline = whole_timeline(project, latest(project, finder, cache, workers))
-        changes = timeline.changes
+        changes = timeline.commit_table
         is_small_fix = (changes.is_likely_fix & (changes.files <= _MOST_FILES))[changes.change]
         fixes = set(changes.names[is_small_fix].tolist())
         pairs = [
