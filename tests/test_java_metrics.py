@@ -33,16 +33,16 @@ def measure(body):
     ],
 )
 def test_complexity(body, mccabe, cognitive, nesting):
-    found = measure(body)
-    assert (found.mccabe, found.cognitive, found.nesting) == (mccabe, cognitive, nesting)
+    metrics = measure(body)
+    assert (metrics.mccabe, metrics.cognitive, metrics.nesting) == (mccabe, cognitive, nesting)
 
 
 def test_halstead():
-    found = measure("a = a + 1;")
+    metrics = measure("a = a + 1;")
     # Operators: void ( int { = + ;   Operands: f a a a 1
-    assert (found.distinct_operators, found.operators, found.distinct_operands, found.operands) == (7, 7, 3, 5)
-    assert found.halstead_volume == pytest.approx(12 * math.log2(10), abs=0.01)
-    assert found.halstead_difficulty == pytest.approx(7 / 2 * 5 / 3, abs=0.01)
+    assert (metrics.distinct_operators, metrics.operators, metrics.distinct_operands, metrics.operands) == (7, 7, 3, 5)
+    assert metrics.halstead_volume == pytest.approx(12 * math.log2(10), abs=0.01)
+    assert metrics.halstead_difficulty == pytest.approx(7 / 2 * 5 / 3, abs=0.01)
 
 
 def test_size_calls_and_comments():
@@ -56,9 +56,9 @@ def test_size_calls_and_comments():
             return h("// not a comment");
         }
     }"""
-    found = outline(source, "utf-8").methods[0].metrics
-    assert (found.loc, found.lines, found.statements, found.parameters) == (4, 6, 3, 2)
-    assert (found.calls, found.distinct_calls, found.comment_lines, found.doc_lines) == (3, 2, 2, 2)
+    metrics = outline(source, "utf-8").methods[0].metrics
+    assert (metrics.loc, metrics.lines, metrics.statements, metrics.parameters) == (4, 6, 3, 2)
+    assert (metrics.calls, metrics.distinct_calls, metrics.comment_lines, metrics.doc_lines) == (3, 2, 2, 2)
 
 
 def test_tokens_come_in_source_order_in_four_categories():
@@ -96,7 +96,7 @@ PROJECT = {
 
 def measure_classes(files):
     facts = {path: class_facts(text.encode(), "utf-8") for path, text in files.items()}
-    return {found.name: metrics for found, metrics in class_metrics(facts)}
+    return {measured.name: metrics for measured, metrics in class_metrics(facts)}
 
 
 def test_all_twenty_class_metrics():
@@ -125,10 +125,10 @@ def test_all_twenty_class_metrics():
 
 
 def test_names_resolve_across_files():
-    found = measure_classes(PROJECT)
-    assert (found["a.Item"].ca, found["b.Item"].ca, found["a.Base"].noc, found["b.Oops"].dit) == (2, 0, 1, 4)
+    classes = measure_classes(PROJECT)
+    assert (classes["a.Item"].ca, classes["b.Item"].ca, classes["a.Base"].noc, classes["b.Oops"].dit) == (2, 0, 1, 4)
 
 
 def test_member_classes_stand_alone_and_cycles_end():
-    found = measure_classes({"A.java": "class A extends B { static class In extends A { } } class B extends A { }"})
-    assert {name: metrics.noc for name, metrics in found.items()} == {"A": 2, "A.In": 0, "B": 1}
+    classes = measure_classes({"A.java": "class A extends B { static class In extends A { } } class B extends A { }"})
+    assert {name: metrics.noc for name, metrics in classes.items()} == {"A": 2, "A.In": 0, "B": 1}

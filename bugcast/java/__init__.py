@@ -1,1 +1,1 @@
-"""What one Java file says: its units, metrics and tokens."""
+"""This package reads Java source: its methods, classes, metrics and tokens, and what kind of file it is."""

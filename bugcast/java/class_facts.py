@@ -1,4 +1,7 @@
-"""What one file declares and uses, with type names as written. `class_metrics` resolves them across files."""
+"""Read what the classes of one file declare and use. Type names stay as written until `class_index` resolves them."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -6,48 +9,44 @@ from tree_sitter import Node
 from bugcast.java.complexity import DECISIONS
 from bugcast.java.declarations import CONSTRUCTORS, METHODS, check_depth, erased, modifiers, parameter_types
 from bugcast.java.generated import is_generated
-from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax, argument_count
+from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax, first_line_index, last_line_index, parts
+from bugcast.java.header import declared_package, imported_names
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
+from bugcast.java.uses import CONSTRUCTOR, STATIC_INITIALIZER, SUPER_CALL, Use, add_uses
 
-FIELD = -1  # the argument count of a use that is not a call
-SELF, TYPE, UNKNOWN = -1, -2, -3  # receivers that are not the result of another use
-CONSTRUCTOR = "<init>"
-
+_INTERFACES = frozenset({"interface_declaration", "annotation_type_declaration"})
+_BODIES = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations", "annotation_type_body"})
+_METHODS_AND_CONSTRUCTORS = METHODS | CONSTRUCTORS
 _FIELDS = frozenset({"field_declaration", "constant_declaration"})
 _VARIABLES = frozenset({"formal_parameter", "enhanced_for_statement", "resource", "local_variable_declaration"})
-_USES = frozenset({"method_invocation", "object_creation_expression", "field_access", "identifier"})
-_USES |= {"explicit_constructor_invocation"}
-_TYPES = frozenset({"type_identifier", "scoped_type_identifier"})
-_BODIES = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations", "annotation_type_body"})
-
-
-class Use(Struct, array_like=True, frozen=True, gc=False):
-    """A call, a construction, a field, or a bare name that may be a field or a class."""
-
-    receiver: int  # SELF, TYPE, UNKNOWN, or the position of the use whose result is the receiver
-    receiver_type: str
-    member: str
-    arguments: int
+_TYPE_NAMES = frozenset({"type_identifier", "scoped_type_identifier"})
+# The compiler cannot inline a constant whose value has one of these.
+_COMPUTED_VALUES = frozenset({"new", "method_invocation", "array_initializer", "class_literal", "null_literal"})
 
 
 class DeclaredMethod(Struct, array_like=True, gc=False):
     name: str
-    parameters: tuple[str, ...]
-    result: str
-    public: bool
-    loc: int
-    mccabe: int
-    uses: list[Use]
+    parameter_types: tuple[str, ...] = ()
+    result_type: str = ""
+    is_public: bool = False
+    loc: int = 0
+    mccabe: int = 0
+    uses: list[Use] = []  # msgspec gives each instance a list of its own.
+
+    @property
+    def signature(self) -> tuple[str, int]:
+        """Return the name and the number of parameters, which is all that tells overloads apart here."""
+        return self.name, len(self.parameter_types)
 
 
 class Field(Struct, array_like=True, frozen=True, gc=False):
     type: str
-    hidden: bool  # private or protected
+    is_hidden: bool  # It is private or protected.
 
 
 class Class(Struct, array_like=True, gc=False):
-    name: str  # within the package: Outer.Inner
+    name: str  # It has no package: `Outer.Inner`.
     start_line: int
     end_line: int
     loc: int
@@ -55,8 +54,8 @@ class Class(Struct, array_like=True, gc=False):
     interfaces: list[str]
     fields: dict[str, Field]
     methods: list[DeclaredMethod]
-    mentioned: list[str]
-    tokens: str  # separated by spaces
+    mentioned_types: list[str]
+    tokens: str  # They are separated by spaces.
 
 
 class FileFacts(Struct, array_like=True, frozen=True, gc=False):
@@ -67,172 +66,204 @@ class FileFacts(Struct, array_like=True, frozen=True, gc=False):
     generated: bool
 
 
+class _ClassNode(Struct, frozen=True):
+    """This is a class as it stands in the flat tree."""
+
+    index: int
+    name: str
+    depth: int
+    is_interface: bool
+    members: list[int]  # Member classes are not among them.
+
+
 def class_facts(data: bytes, encoding: str) -> FileFacts:
     source = Source(data, encoding)
     syntax = source.syntax
-    package, imports = "", []
-    pending: list[tuple[int, str]] = []
-    for index in syntax.children(0):
-        kind = syntax.kinds[index]
-        if kind in ("package_declaration", "import_declaration"):
-            parts = [
-                part for part in syntax.nodes[index].named_children if part.type.endswith(("identifier", "asterisk"))
-            ]
-            name = ".".join(erased(syntax.text(part)) for part in parts)
-            if kind == "package_declaration":
-                package = name
-            else:
-                imports.append(name)
-        elif kind in TYPE_DECLARATIONS:
-            pending.append((index, ""))
-    found = []
-    for index, outer in pending:  # grows as member classes are found
-        check_depth(outer.count(".") + 1)
-        found.append((index, outer, members := _members(syntax, index)))
-        inside = f"{outer}{syntax.field(syntax.nodes[index], 'name')}."
-        pending += [(member, inside) for member in members if syntax.kinds[member] in TYPE_DECLARATIONS]
-    classes = sorted((_class(source, *each) for each in found), key=lambda each: each.start_line)
-    return FileFacts(package, imports, classes, source.partial, is_generated(syntax))
+    classes = [_read_class(source, class_node) for class_node in _find_classes(syntax)]
+    return FileFacts(
+        package=declared_package(syntax),
+        imports=imported_names(syntax),
+        classes=sorted(classes, key=lambda declared: declared.start_line),
+        partial=source.partial,
+        generated=is_generated(syntax),
+    )
+
+
+def _find_classes(syntax: Syntax) -> Iterator[_ClassNode]:
+    """Yield the top-level classes, then their member classes, and so on."""
+    waiting: deque[tuple[int, _ClassNode | None]] = deque()
+    waiting.extend((index, None) for index in syntax.children(ROOT) if syntax.kinds[index] in TYPE_DECLARATIONS)
+    while waiting:
+        index, outer = waiting.popleft()
+        name = syntax.field_text(syntax.nodes[index], "name")
+        members = _members(syntax, index)
+        class_node = _ClassNode(
+            index=index,
+            name=f"{outer.name}.{name}" if outer else name,
+            depth=outer.depth + 1 if outer else 1,
+            is_interface=syntax.kinds[index] in _INTERFACES,
+            members=[member for member in members if syntax.kinds[member] not in TYPE_DECLARATIONS],
+        )
+        check_depth(class_node.depth)
+        yield class_node
+        waiting.extend((member, class_node) for member in members if syntax.kinds[member] in TYPE_DECLARATIONS)
 
 
 def _members(syntax: Syntax, declaration: int) -> list[int]:
-    members = [child for child in syntax.children(declaration) if syntax.kinds[child] in _BODIES]
-    for member in members:
-        if syntax.kinds[member] in _BODIES:
-            members += syntax.children(member)
+    """Return all that stands in the body. An enum has a second body inside the first, after its constants."""
+    members = []
+    bodies = deque(child for child in syntax.children(declaration) if syntax.kinds[child] in _BODIES)
+    while bodies:
+        for child in syntax.children(bodies.popleft()):
+            kind = syntax.kinds[child]
+            if kind in _BODIES:
+                bodies.append(child)
+            else:
+                members.append(child)
     return members
 
 
-def _class(source: Source, index: int, outer: str, members: list[int]) -> Class:
+def _read_class(source: Source, class_node: _ClassNode) -> Class:
     syntax = source.syntax
-    node, kind = syntax.nodes[index], syntax.kinds[index]
-    is_interface = kind in ("interface_declaration", "annotation_type_declaration")
-    superclass, interfaces = "Enum" if kind == "enum_declaration" else "", []
-    for child in node.named_children:
-        if child.type == "superclass":
-            superclass = erased(syntax.text(child.named_children[-1]))
-        elif child.type in ("super_interfaces", "extends_interfaces"):
-            listed = child.named_children[-1].named_children
-            interfaces = [erased(syntax.text(name)) for name in listed if not name.is_extra]
-    fields = {name: Field(written, True) for name, written in _variables(syntax, _record_header(syntax, index)).items()}
-    methods: list[DeclaredMethod] = []
-    set_up: dict[bool, list[int]] = {True: [], False: []}  # code that runs for the class, and for each instance
-    mentioned: set[str] = set()
-    for member in members:
-        kind = syntax.kinds[member]
-        if kind in TYPE_DECLARATIONS or kind in _BODIES:
-            continue
-        flags = modifiers(syntax, member)
-        mentioned.update(syntax.text(syntax.nodes[at]) for at in syntax.find(_TYPES, member, syntax.end(member)))
-        if kind in METHODS or kind in CONSTRUCTORS:
-            methods.append(_method(source, member, is_interface or "public" in flags))
-        elif kind in ("static_initializer", "enum_constant", "block"):
-            set_up[kind != "block"].append(member)
-        elif kind in _FIELDS:
-            hidden = not flags.isdisjoint(("private", "protected"))
-            fields |= {
-                name: Field(written, hidden) for name, written in _declared(syntax, syntax.nodes[member]).items()
-            }
-            static, constant = is_interface or "static" in flags, is_interface or "final" in flags
-            if _needs_code(syntax, member, static and constant):
-                set_up[static].append(member)
-    # The compiler adds these, and the published metrics count them.
-    if not is_interface and all(method.name != CONSTRUCTOR for method in methods):
-        methods.append(DeclaredMethod(CONSTRUCTOR, (), "", "public" in modifiers(syntax, index), 0, 0, [_SUPER_CALL]))
-    if set_up[True]:
-        methods.append(DeclaredMethod("<clinit>", (), "", False, 0, 0, []))
-    for method in methods:
-        if method.name.startswith("<"):
-            for member in set_up[method.name != CONSTRUCTOR]:
-                _add_uses(syntax, member, {}, method.uses)
-    first, last = node.start_point[0], node.end_point[0]
-    name = outer + syntax.field(node, "name")
-    loc = source.loc(first, last)
-    words = " ".join(tokens(syntax, index))
-    return Class(name, first + 1, last + 1, loc, superclass, interfaces, fields, methods, sorted(mentioned), words)
+    node = syntax.nodes[class_node.index]
+    return Class(
+        name=class_node.name,
+        start_line=first_line_index(node) + 1,
+        end_line=last_line_index(node) + 1,
+        loc=source.loc(node),
+        superclass=_superclass(syntax, node),
+        interfaces=_interfaces(syntax, node),
+        fields=_fields(syntax, class_node),
+        methods=_methods(source, class_node),
+        mentioned_types=_mentioned_types(syntax, class_node),
+        tokens=" ".join(tokens(syntax, class_node.index)),
+    )
 
 
-_SUPER_CALL = Use(TYPE, "super", CONSTRUCTOR, 0)
+def _superclass(syntax: Syntax, declaration: Node) -> str:
+    if declaration.type == "enum_declaration":
+        return "Enum"
+    clause = declaration.child_by_field_name("superclass")
+    return erased(syntax.text(clause.named_children[-1])) if clause else ""
 
 
-def _record_header(syntax: Syntax, index: int) -> list[int]:
-    headers = [child for child in syntax.children(index) if syntax.kinds[child] == "formal_parameters"]
-    return [parameter for header in headers for parameter in syntax.children(header)]
+def _interfaces(syntax: Syntax, declaration: Node) -> list[str]:
+    for clause in declaration.named_children:
+        if clause.type in ("super_interfaces", "extends_interfaces"):
+            type_list = clause.named_children[-1]
+            return [erased(syntax.text(interface)) for interface in parts(type_list)]
+    return []
 
 
-def _needs_code(syntax: Syntax, field: int, may_be_inlined: bool) -> bool:
-    kinds = set(syntax.kinds[field : syntax.end(field)])
-    computed = not kinds.isdisjoint(("new", "method_invocation", "array_initializer", "class_literal", "null_literal"))
-    return "=" in kinds and (computed or not may_be_inlined)
+def _mentioned_types(syntax: Syntax, class_node: _ClassNode) -> list[str]:
+    indexes = [index for member in class_node.members for index in syntax.find(_TYPE_NAMES, member)]
+    return sorted({syntax.text(syntax.nodes[index]) for index in indexes})
 
 
-def _method(source: Source, index: int, public: bool) -> DeclaredMethod:
+def _fields(syntax: Syntax, class_node: _ClassNode) -> dict[str, Field]:
+    fields = {}
+    for name, written_type in _variable_types(syntax, _record_components(syntax, class_node)).items():
+        fields[name] = Field(written_type, is_hidden=True)
+    for member in class_node.members:
+        if syntax.kinds[member] in _FIELDS:
+            keywords = modifiers(syntax, member)
+            is_hidden = "private" in keywords or "protected" in keywords
+            for name, written_type in _variable_types(syntax, [member]).items():
+                fields[name] = Field(written_type, is_hidden)
+    return fields
+
+
+def _record_components(syntax: Syntax, class_node: _ClassNode) -> Iterable[int]:
+    for child in syntax.children(class_node.index):
+        if syntax.kinds[child] == "formal_parameters":
+            return syntax.children(child)
+    return []
+
+
+def _variable_types(syntax: Syntax, declarations: Iterable[int]) -> dict[str, str]:
+    """Map each name that these nodes declare to its type."""
+    types = {}
+    for index in declarations:
+        declaration = syntax.nodes[index]
+        written_type = erased(syntax.field_text(declaration, "type"))
+        # `int a, b;` has a declarator for each name. A parameter carries its name itself.
+        for declarator in declaration.children_by_field_name("declarator") or [declaration]:
+            name = syntax.field_text(declarator, "name")
+            if name:
+                types[name] = written_type
+    return types
+
+
+def _methods(source: Source, class_node: _ClassNode) -> list[DeclaredMethod]:
+    """Return the methods as bytecode has them, because the published metrics count those.
+
+    The compiler adds a default constructor, copies the set-up of instances into each constructor, and gathers the
+    set-up of the class in a static initializer.
+    """
     syntax = source.syntax
-    node, end = syntax.nodes[index], syntax.end(index)
+    methods = [
+        _read_method(source, member, class_node)
+        for member in class_node.members
+        if syntax.kinds[member] in _METHODS_AND_CONSTRUCTORS
+    ]
+    has_constructor = any(method.name == CONSTRUCTOR for method in methods)
+    if not has_constructor and not class_node.is_interface:
+        is_public = "public" in modifiers(syntax, class_node.index)
+        methods.append(DeclaredMethod(CONSTRUCTOR, is_public=is_public, uses=[SUPER_CALL]))
+    constructors = [method for method in methods if method.name == CONSTRUCTOR]
+    set_up = _find_set_up(syntax, class_node)
+    for constructor in constructors:
+        for member in set_up.of_instance:
+            add_uses(constructor.uses, syntax, member, variable_types={})
+    if set_up.of_class:
+        static_initializer = DeclaredMethod(STATIC_INITIALIZER)
+        for member in set_up.of_class:
+            add_uses(static_initializer.uses, syntax, member, variable_types={})
+        methods.append(static_initializer)
+    return methods
+
+
+def _read_method(source: Source, index: int, class_node: _ClassNode) -> DeclaredMethod:
+    syntax = source.syntax
+    node = syntax.nodes[index]
     is_constructor = syntax.kinds[index] in CONSTRUCTORS
-    uses = [_SUPER_CALL] if is_constructor and "explicit_constructor_invocation" not in syntax.kinds[index:end] else []
-    _add_uses(syntax, index, _variables(syntax, syntax.find(_VARIABLES, index, end)), uses)
+    uses = []
+    if is_constructor and "explicit_constructor_invocation" not in syntax.kinds[index : syntax.end(index)]:
+        uses.append(SUPER_CALL)
+    add_uses(uses, syntax, index, _variable_types(syntax, syntax.find(_VARIABLES, index)))
     return DeclaredMethod(
-        name=CONSTRUCTOR if is_constructor else syntax.field(node, "name"),
-        parameters=parameter_types(syntax, node),
-        result=erased(syntax.field(node, "type")),
-        public=public,
-        loc=source.loc(node.start_point[0], node.end_point[0]),
-        mccabe=0 if is_constructor else 1 + len(syntax.find(DECISIONS, index, end)),
+        name=CONSTRUCTOR if is_constructor else syntax.field_text(node, "name"),
+        parameter_types=parameter_types(syntax, node),
+        result_type=erased(syntax.field_text(node, "type")),
+        is_public=class_node.is_interface or "public" in modifiers(syntax, index),
+        loc=source.loc(node),
+        mccabe=0 if is_constructor else 1 + len(syntax.find(DECISIONS, index)),
         uses=uses,
     )
 
 
-def _variables(syntax: Syntax, declarations: list[int]) -> dict[str, str]:
-    return {name: kind for index in declarations for name, kind in _declared(syntax, syntax.nodes[index]).items()}
+class _SetUp(Struct):
+    """These members run code outside any method: once for the class, or once for each instance."""
+
+    of_class: list[int]
+    of_instance: list[int]
 
 
-def _declared(syntax: Syntax, node: Node) -> dict[str, str]:
-    written = erased(syntax.field(node, "type"))
-    named = node.children_by_field_name("declarator") or [node]
-    return {name: written for each in named if (name := syntax.field(each, "name"))}
-
-
-def _add_uses(syntax: Syntax, root: int, variables: dict[str, str], uses: list[Use]) -> None:
-    indexes = syntax.find(_USES, root, syntax.end(root))
-    not_uses = {
-        name.id
-        for node in syntax.nodes[root : syntax.end(root)]
-        if node.child_count and (name := node.child_by_field_name("name") or node.child_by_field_name("field"))
-    }
-    position: dict[int, int] = {}
-    for index in reversed(indexes):  # a receiver comes after its call in the flat tree
-        node, kind = syntax.nodes[index], syntax.kinds[index]
-        arguments = node.child_by_field_name("arguments")
-        count = argument_count(arguments) if arguments else FIELD
-        if kind == "identifier":
-            if node.id in not_uses or (word := syntax.text(node)) in variables:
+def _find_set_up(syntax: Syntax, class_node: _ClassNode) -> _SetUp:
+    set_up = _SetUp(of_class=[], of_instance=[])
+    for member in class_node.members:
+        kind = syntax.kinds[member]
+        if kind in ("static_initializer", "enum_constant"):
+            set_up.of_class.append(member)
+        elif kind == "block":
+            set_up.of_instance.append(member)
+        elif kind in _FIELDS:
+            kinds_inside = syntax.kinds[member : syntax.end(member)]
+            if "=" not in kinds_inside:
                 continue
-            use = Use(SELF, "", word, FIELD)
-        elif kind == "object_creation_expression":
-            use = Use(TYPE, erased(syntax.field(node, "type")), CONSTRUCTOR, count)
-        elif kind == "explicit_constructor_invocation":
-            use = Use(TYPE, syntax.field(node, "constructor"), CONSTRUCTOR, count)
-        else:
-            receiver = _receiver(syntax, node.child_by_field_name("object"), variables, position)
-            use = Use(*receiver, syntax.field(node, "name" if arguments else "field"), count)
-        position[node.id] = len(uses)
-        uses.append(use)
-
-
-def _receiver(
-    syntax: Syntax, node: Node | None, variables: dict[str, str], position: dict[int, int]
-) -> tuple[int, str]:
-    while node and node.type in ("parenthesized_expression", "array_access"):
-        node = node.named_child(0)
-    if node is None:
-        return SELF, ""
-    if node.id in position:
-        return position[node.id], ""
-    if node.type in ("this", "super"):
-        return TYPE, node.type
-    if node.type == "cast_expression":
-        return TYPE, erased(syntax.field(node, "type"))
-    if node.type == "string_literal":
-        return TYPE, "String"
-    return (TYPE, variables.get(syntax.text(node), "")) if node.type == "identifier" else (UNKNOWN, "")
+            keywords = {"static", "final"} if class_node.is_interface else modifiers(syntax, member)
+            if "static" not in keywords:
+                set_up.of_instance.append(member)
+            elif "final" not in keywords or not _COMPUTED_VALUES.isdisjoint(kinds_inside):
+                set_up.of_class.append(member)
+    return set_up

@@ -1,115 +1,124 @@
-"""The Java grammar, and a syntax tree laid flat so that nothing has to recurse over it."""
+"""Load the Java grammar, and lay a syntax tree flat so that nothing has to recurse over it."""
 
 import re
 import sys
-import time
 from array import array
 from collections.abc import Iterator
 from functools import cache
 
 import tree_sitter_java
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Language, Node
 
-from bugcast.support.errors import BugcastError
-from bugcast.support.limits import MAX_OPEN_ANGLES, PARSE_SECONDS, PARSE_SECONDS_PER_BYTE
+from bugcast.java.parser import parse
 
 GRAMMAR = "tree-sitter-java 0.23.5"
 
-_NATIVE_UTF16 = f"utf-16-{sys.byteorder[0]}e"
-_CHUNK = 4096
-_ALL_BUT_ANGLES = bytes(set(range(256)).difference(b"<>;"))
-_STRING_OR_COMMENT = re.compile(rb'(?s)""".*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)')
+ROOT = 0  # This is the index of the node for the whole file.
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 TYPE_DECLARATIONS = frozenset(
-    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
+    {
+        "class_declaration",
+        "interface_declaration",
+        "enum_declaration",
+        "record_declaration",
+        "annotation_type_declaration",
+    }
 )
 
-
-@cache
-def _language() -> tuple[Language, dict[int, str]]:
-    language = Language(tree_sitter_java.language())
-    names = {kind: language.node_kind_for_id(kind) or "" for kind in range(language.node_kind_count)}
-    return language, names | {0xFFFF: "ERROR"}
-
-
-@cache
-def _any_of(kinds: frozenset[str]) -> re.Pattern[str]:
-    return re.compile(f"[{re.escape(''.join(chr(kind) for kind, name in _language()[1].items() if name in kinds))}]")
+_ERROR_KIND_ID = 0xFFFF
+_NATIVE_UTF16 = "utf-16-le" if sys.byteorder == "little" else "utf-16-be"
 
 
 class Syntax:
-    """Every node of a parse in source order. The subtree of node `i` is `nodes[i : end(i)]`."""
+    """A syntax tree is kept as a list of its nodes in source order, each parent before its children.
+
+    A node is known by its index in that list. Its subtree is `nodes[index : end(index)]`, and `kinds[index]` is the
+    grammar's name for it, such as "if_statement" or "{".
+    """
 
     def __init__(self, source: bytes) -> None:
-        language, names = _language()
         self.source = source
-        self.root = _parse(Parser(language), source).root_node
+        self.root = parse(_language(), source).root_node
         self.nodes = _flatten(self.root)
-        ids = [node.kind_id for node in self.nodes]
-        self.kinds = [names[kind] for kind in ids]
-        self._letters = array("H", ids).tobytes().decode(_NATIVE_UTF16)  # one for each node, so that `re` can search
+        kind_ids = [node.kind_id for node in self.nodes]
+        kind_names = _kind_names()
+        self.kinds = [kind_names[kind_id] for kind_id in kind_ids]
+        # This string has one character for each node, whose code is the id of its kind. A regular expression finds
+        # nodes in it many times faster than a loop over `kinds` can.
+        self._kind_characters = array("H", kind_ids).tobytes().decode(_NATIVE_UTF16)
 
     def end(self, index: int) -> int:
+        """Return the index that follows the node's subtree."""
         return index + self.nodes[index].descendant_count
 
     def children(self, index: int) -> Iterator[int]:
-        child, end = index + 1, self.end(index)
+        child = index + 1
+        end = self.end(index)
         while child < end:
             yield child
             child = self.end(child)
 
-    def find(self, kinds: frozenset[str], start: int = 0, end: int = sys.maxsize) -> list[int]:
-        return [found.start() for found in _any_of(kinds).finditer(self._letters, start, end)]
+    def find(self, kinds: frozenset[str], within: int = ROOT) -> list[int]:
+        """Return the index of each node of these kinds in the subtree of `within`, in source order."""
+        matches = _pattern_for(kinds).finditer(self._kind_characters, within, self.end(within))
+        return [match.start() for match in matches]
 
-    def next(self, kinds: frozenset[str], start: int) -> int:
-        """The first from `start` on, or -1."""
-        return found.start() if (found := _any_of(kinds).search(self._letters, start)) else -1
+    def find_next(self, kinds: frozenset[str], start: int) -> int | None:
+        """Return the index of the first node of these kinds from `start` on."""
+        match = _pattern_for(kinds).search(self._kind_characters, start)
+        return match.start() if match else None
 
     def text(self, node: Node | None) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+        if node is None:
+            return ""
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
-    def field(self, node: Node, name: str) -> str:
-        return self.text(node.child_by_field_name(name))
-
-
-def argument_count(arguments: Node) -> int:
-    """Comments between arguments are named children too."""
-    return sum([not each.is_extra for each in arguments.named_children]) if arguments.child_count > 2 else 0
+    def field_text(self, node: Node, field: str) -> str:
+        """Return the text of the child that the grammar calls `field`, or "" if the node has none."""
+        return self.text(node.child_by_field_name(field))
 
 
-def _parse(parser: Parser, source: bytes) -> Tree:
-    """Some text that is not Java takes quadratic time, and in the end the whole stack. It is cut off long before."""
-    if len(source) <= _CHUNK:
-        return parser.parse(source)
-    # Each `<` may begin a type or a comparison. What that costs at an error is paid where no clock is read.
-    if _has_open_angles(source) and _has_open_angles(_STRING_OR_COMMENT.sub(b"", source)):
-        raise BugcastError(f"too tangled to parse: a statement has {MAX_OPEN_ANGLES:,} `<` in a row with no `>`")
-    started, reached, is_late = time.thread_time(), 0, False
-
-    def read(at: int, _: object) -> bytes:
-        nonlocal reached, is_late
-        reached = max(reached, at)
-        is_late = is_late or time.thread_time() - started > PARSE_SECONDS + PARSE_SECONDS_PER_BYTE * reached
-        return b"" if is_late else source[at : at + _CHUNK]
-
-    tree = parser.parse(read)
-    if is_late:
-        raise BugcastError("too tangled to parse: it takes over ten times as long as Java of its size")
-    return tree
+def first_line_index(node: Node) -> int:
+    """Return the line on which the node starts. A line index counts from 0, and a line number from 1."""
+    return node.start_point[0]
 
 
-def _has_open_angles(source: bytes) -> bool:
-    return b"<" * MAX_OPEN_ANGLES in source.replace(b"<<", b"").translate(None, _ALL_BUT_ANGLES)
+def last_line_index(node: Node) -> int:
+    return node.end_point[0]
+
+
+def parts(node: Node) -> list[Node]:
+    """Return the node's children without punctuation, keywords and comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+@cache
+def _language() -> Language:
+    return Language(tree_sitter_java.language())
+
+
+@cache
+def _kind_names() -> dict[int, str]:
+    language = _language()
+    names = {kind_id: language.node_kind_for_id(kind_id) or "" for kind_id in range(language.node_kind_count)}
+    names[_ERROR_KIND_ID] = "ERROR"
+    return names
+
+
+@cache
+def _pattern_for(kinds: frozenset[str]) -> re.Pattern[str]:
+    characters = "".join(chr(kind_id) for kind_id, name in _kind_names().items() if name in kinds)
+    return re.compile(f"[{re.escape(characters)}]")
 
 
 def _flatten(root: Node) -> list[Node]:
     nodes: list[Node] = []
     cursor = root.walk()
-    keep, down, along, up = nodes.append, cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
-        keep(cursor.node)  # type: ignore[arg-type]
-        if not down():
-            while not along():
-                if not up():
-                    return nodes
+        nodes.append(cursor.node)  # type: ignore[arg-type]
+        if cursor.goto_first_child():
+            continue
+        while not cursor.goto_next_sibling():
+            if not cursor.goto_parent():
+                return nodes

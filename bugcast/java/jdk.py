@@ -1,6 +1,8 @@
-"""The JDK classes that programs most often extend, so that inheritance depth can be counted without a JDK."""
+"""List the JDK classes that programs most often extend, so that inheritance depth can be counted without a JDK."""
 
-_CHILDREN = {
+from bugcast.java.declarations import last_name
+
+_SUBCLASSES = {
     "Throwable": "Exception Error",
     "Error": "AssertionError LinkageError",
     "Exception": "RuntimeException IOException SQLException SAXException ParseException GeneralSecurityException"
@@ -45,13 +47,14 @@ _CHILDREN = {
     "JToggleButton": "JCheckBox JRadioButton",
     "JTextComponent": "JTextField JTextArea JEditorPane",
 }
-_PARENT = {child: parent for parent, children in _CHILDREN.items() for child in children.split()}
+_SUPERCLASS = {subclass: name for name, subclasses in _SUBCLASSES.items() for subclass in subclasses.split()}
 
 
-def depth(name: str) -> int:
-    """Steps from a class outside the repository up to `Object`. An unknown one is taken to extend `Object`."""
-    name = name.rpartition(".")[2]
-    steps = int(name != "Object")
-    while name in _PARENT:
-        name, steps = _PARENT[name], steps + 1
+def depth(class_name: str) -> int:
+    """Count the steps from a class outside the repository up to `Object`, which an unknown one is taken to extend."""
+    name = last_name(class_name)
+    steps = 0
+    while name != "Object":
+        name = _SUPERCLASS.get(name, "Object")
+        steps += 1
     return steps

@@ -1,35 +1,16 @@
-"""The metrics of one unit. docs/metrics.md defines each."""
+"""Measure one method. docs/metrics.md defines each metric."""
 
-import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from bugcast.java.complexity import DECISIONS, LOOPS, cognitive_and_nesting
+from bugcast.java.calls import Call
+from bugcast.java.comments import count_comment_lines, leading_comments
+from bugcast.java.complexity import DECISIONS, LOOPS, NO_TANGLE, STRUCTURES, measure_tangle
 from bugcast.java.declarations import Declaration
-from bugcast.java.grammar import COMMENTS, Syntax, argument_count
+from bugcast.java.grammar import COMMENTS, first_line_index, last_line_index
+from bugcast.java.halstead import NUMBERS, measure_halstead
 from bugcast.java.source import Source
-
-_NUMBERS = (
-    *(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")),
-    *(f"{base}_floating_point_literal" for base in ("decimal", "hex")),
-)
-_OPERANDS = frozenset(
-    {*_NUMBERS, "identifier", "type_identifier", "string_literal", "character_literal", "null_literal", "true", "false"}
-)
-# A pair of brackets is one operator, so the closing ones are absent.
-_OPERATORS = frozenset(
-    """( [ { ; , . ... :: -> @ ? : = += -= *= /= %= &= |= ^= <<= >>= >>>= + - * / % & | ^ ~ ! << >> >>> < > <= >= == !=
-    && || ++ -- abstract assert boolean_type break byte case catch char class continue default do double else enum
-    extends final finally float for if implements instanceof int interface long native new private protected public
-    record return short static strictfp super switch synchronized this throw throws transient try void_type volatile
-    when while yield""".split()  # noqa: SIM905
-)
-_STATEMENTS = (
-    *LOOPS,
-    *(f"{kind}_statement" for kind in ("expression", "if", "return", "throw", "break", "continue", "yield")),
-    *(f"{kind}_statement" for kind in ("assert", "try", "try_with_resources", "synchronized")),
-    *("switch_expression", "local_variable_declaration", "explicit_constructor_invocation"),
-)
-_CALLS = frozenset({"method_invocation"})
 
 
 class MethodMetrics(NamedTuple):
@@ -69,99 +50,112 @@ class MethodMetrics(NamedTuple):
     indexing: int
 
 
-# What is counted by the kind of its node. The plain counts that end `MethodMetrics` come last, in its order.
-_COUNTED = {
-    "operators": _OPERATORS,
+_STATEMENTS = LOOPS | {
+    "expression_statement",
+    "if_statement",
+    "return_statement",
+    "throw_statement",
+    "break_statement",
+    "continue_statement",
+    "yield_statement",
+    "assert_statement",
+    "try_statement",
+    "try_with_resources_statement",
+    "synchronized_statement",
+    "switch_expression",
+    "local_variable_declaration",
+    "explicit_constructor_invocation",
+}
+# Each tally counts the nodes of these kinds.
+_TALLIES: dict[str, Set[str]] = {
     "decisions": DECISIONS,
-    "structures": (*DECISIONS, "lambda_expression", "class_body", "switch_expression", "labeled_statement"),
+    "structures": STRUCTURES,
     "comments": COMMENTS,
     "statements": _STATEMENTS,
-    "branches": ("if_statement", "ternary_expression", "case"),
+    "branches": {"if_statement", "ternary_expression", "case"},
     "loops": LOOPS,
-    "catches": ("catch_clause", "finally_clause"),
-    "throws": ("throw_statement",),
-    "returns": ("return_statement",),
-    "variables": ("variable_declarator",),
-    "assignments": ("assignment_expression", "update_expression"),
-    "creations": ("object_creation_expression", "array_creation_expression"),
-    "casts": ("cast_expression", "instanceof_expression"),
-    "lambdas": ("lambda_expression", "class_body"),
-    "locks": ("synchronized",),
-    "nulls": ("null_literal",),
-    "numbers": _NUMBERS,
-    "strings": ("string_literal",),
-    "arithmetic": ("+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"),
-    "indexing": ("array_access",),
-}
-_COUNTERS = {
-    kind: [number for number, counted in enumerate(_COUNTED.values()) if kind in counted]
-    for kind in set().union(*_COUNTED.values())
+    "catches": {"catch_clause", "finally_clause"},
+    "throws": {"throw_statement"},
+    "returns": {"return_statement"},
+    "variables": {"variable_declarator"},
+    "assignments": {"assignment_expression", "update_expression"},
+    "creations": {"object_creation_expression", "array_creation_expression"},
+    "casts": {"cast_expression", "instanceof_expression"},
+    "lambdas": {"lambda_expression", "class_body"},
+    "locks": {"synchronized"},
+    "nulls": {"null_literal"},
+    "numbers": NUMBERS,
+    "strings": {"string_literal"},
+    "arithmetic": {"+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"},
+    "indexing": {"array_access"},
 }
 
 
-def measure(source: Source, method: Declaration, called: list[tuple[str, str, int]]) -> MethodMetrics:
-    syntax, start = source.syntax, method.index
-    text, nodes = syntax.source, syntax.nodes
-    end, node = syntax.end(start), nodes[start]
-    kinds, counts = syntax.kinds[start:end], [0] * len(_COUNTED)
-    for counters in filter(None, map(_COUNTERS.get, kinds)):
-        for counter in counters:
-            counts[counter] += 1
-    operators, decisions, structures, comments, statements, *plain = counts
-    operands = [text[nodes[i].start_byte : nodes[i].end_byte] for i in syntax.find(_OPERANDS, start, end)]
-    distinct_operators, distinct_operands = len(_OPERATORS.intersection(kinds)), len(set(operands))
-    volume = (operators + len(operands)) * math.log2(max(distinct_operators + distinct_operands, 1))
-    difficulty = distinct_operators / 2 * len(operands) / max(distinct_operands, 1)
-    cognitive, nesting = cognitive_and_nesting(syntax, start, end) if structures else (0, 0)
+def _tallies_by_kind() -> dict[str, list[str]]:
+    tallies = defaultdict(list)
+    for tally, kinds in _TALLIES.items():
+        for kind in kinds:
+            tallies[kind].append(tally)
+    return dict(tallies)
+
+
+_TALLIES_OF_KIND = _tallies_by_kind()
+_EMPTY_TALLIES = dict.fromkeys(_TALLIES, 0)
+
+
+def measure(source: Source, method: Declaration, calls: list[Call]) -> MethodMetrics:
+    syntax = source.syntax
+    index = method.index
+    node = syntax.nodes[index]
+    nodes_of_kind = Counter(syntax.kinds[index : syntax.end(index)])
+    tallies = _tally(nodes_of_kind)
+    halstead = measure_halstead(syntax, index, nodes_of_kind)
+    tangle = measure_tangle(syntax, index) if tallies["structures"] else NO_TANGLE
     parameters = len(method.parameter_types or ())
-    recursive = ("", method.simple_name, parameters) in called or ("this", method.simple_name, parameters) in called
-    first_row, last_row = node.start_point[0], node.end_point[0]
+    is_recursive = Call(method.simple_name, parameters, is_on_this=True) in calls
+    inner_comments = syntax.find(COMMENTS, index) if tallies["comments"] else []
     return MethodMetrics(
-        max(source.loc(first_row, last_row), 1),
-        last_row - first_row + 1,
-        statements,
-        1 + decisions,
-        cognitive + recursive,
-        nesting,
-        distinct_operators,
-        distinct_operands,
-        operators,
-        len(operands),
-        round(volume, 2),
-        round(difficulty, 2),
-        round(volume * difficulty, 2),
-        len(called),
-        len({name for _, name, _ in called}),
-        parameters,
-        _rows(syntax, syntax.find(COMMENTS, start, end)) if comments else 0,
-        _rows(syntax, leading_comments(syntax, start)) if syntax.kinds[start - 1] in COMMENTS else 0,
-        *plain,
+        loc=max(source.loc(node), 1),
+        lines=last_line_index(node) - first_line_index(node) + 1,
+        statements=tallies["statements"],
+        mccabe=1 + tallies["decisions"],
+        cognitive=tangle.cognitive + 1 if is_recursive else tangle.cognitive,
+        nesting=tangle.nesting,
+        distinct_operators=halstead.distinct_operators,
+        distinct_operands=halstead.distinct_operands,
+        operators=halstead.operators,
+        operands=halstead.operands,
+        halstead_volume=round(halstead.volume, 2),
+        halstead_difficulty=round(halstead.difficulty, 2),
+        halstead_effort=round(halstead.effort, 2),
+        calls=len(calls),
+        distinct_calls=len({call.name for call in calls}),
+        parameters=parameters,
+        comment_lines=count_comment_lines(syntax, inner_comments),
+        doc_lines=count_comment_lines(syntax, leading_comments(syntax, index)),
+        branches=tallies["branches"],
+        loops=tallies["loops"],
+        catches=tallies["catches"],
+        throws=tallies["throws"],
+        returns=tallies["returns"],
+        variables=tallies["variables"],
+        assignments=tallies["assignments"],
+        creations=tallies["creations"],
+        casts=tallies["casts"],
+        lambdas=tallies["lambdas"],
+        locks=tallies["locks"],
+        nulls=tallies["nulls"],
+        numbers=tallies["numbers"],
+        strings=tallies["strings"],
+        arithmetic=tallies["arithmetic"],
+        indexing=tallies["indexing"],
     )
 
 
-def calls(syntax: Syntax, method: int) -> list[tuple[str, str, int]]:
-    """Receiver ("", "this" or the kind of its node), name and argument count of each call."""
-    found = []
-    for index in syntax.find(_CALLS, method, syntax.end(method)):
-        node = syntax.nodes[index]
-        receiver, arguments = node.child_by_field_name("object"), node.child_by_field_name("arguments")
-        count = argument_count(arguments) if arguments else 0
-        found.append((receiver.type if receiver else "", syntax.field(node, "name"), count))
-    return found
-
-
-def leading_comments(syntax: Syntax, method: int) -> list[int]:
-    """The comments directly above a unit, less one that trails the code before it."""
-    first = method
-    while first and syntax.kinds[first - 1] in COMMENTS:
-        first -= 1
-    trails = 0 < first < method and syntax.nodes[first - 1].end_point[0] == syntax.nodes[first].start_point[0]
-    on_same_row = trails and syntax.nodes[first].end_point[0] == syntax.nodes[method].start_point[0]
-    return list(range(first + (trails and not on_same_row), method))
-
-
-def _rows(syntax: Syntax, comments: list[int]) -> int:
-    rows: set[int] = set()
-    for node in map(syntax.nodes.__getitem__, comments):
-        rows.update(range(node.start_point[0], node.end_point[0] + 1))
-    return len(rows)
+def _tally(nodes_of_kind: Mapping[str, int]) -> dict[str, int]:
+    tallies = _EMPTY_TALLIES.copy()
+    for kind, count in nodes_of_kind.items():
+        if kind in _TALLIES_OF_KIND:
+            for tally in _TALLIES_OF_KIND[kind]:
+                tallies[tally] += count
+    return tallies

@@ -1,33 +1,44 @@
-"""All that scoring needs from one file's text, small enough to cache."""
+"""Sum up all that scoring needs from one file's text, in a form that is small enough to cache."""
 
-import re
+from typing import NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
 
+from bugcast.java.calls import calls_in
+from bugcast.java.comments import is_silenced, may_silence
 from bugcast.java.declarations import CONSTRUCTORS, Declaration, declarations, modifiers
 from bugcast.java.generated import is_generated
-from bugcast.java.grammar import COMMENTS, Syntax
-from bugcast.java.method_metrics import MethodMetrics, calls, leading_comments, measure
+from bugcast.java.grammar import Syntax, first_line_index, last_line_index
+from bugcast.java.method_metrics import MethodMetrics, measure
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
 
 TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static", "@Override", "@Deprecated")
 
-_SILENCE = re.compile(r"(?:^|[/*])\s*bugcast:\s*ignore\b", re.MULTILINE)
 _TYPE_NAMES = frozenset({"type_identifier"})
 
 
+class NameSpan(NamedTuple):
+    """A span says where a method's name stands. All three count from 0, the last two in characters."""
+
+    line_index: int
+    start: int
+    end: int
+
+
 class Method(Struct, array_like=True, frozen=True, gc=False):
-    name: str
+    """A method here is a method, a constructor or an initializer."""
+
+    name: str  # An example is `Outer.Inner.put(String, int)`.
     simple_name: str
     start_line: int
     end_line: int
-    name_span: tuple[int, int, int]  # row from 0, first character, end
+    name_span: NameSpan
     metrics: MethodMetrics
-    traits: tuple[bool, ...]  # in the order of TRAITS
-    silenced: bool
-    tokens: str  # separated by spaces; empty unless asked for
+    traits: tuple[bool, ...]  # They are in the order of TRAITS.
+    silenced: bool  # A comment says `bugcast: ignore`.
+    tokens: str  # They are separated by spaces, and absent unless asked for.
 
 
 class Outline(Struct, array_like=True, frozen=True, gc=False):
@@ -42,69 +53,60 @@ class Outline(Struct, array_like=True, frozen=True, gc=False):
 
     @property
     def loose_loc(self) -> int:
-        """Code lines that are in no unit."""
+        """Count the code lines that are in no method."""
         return max(self.loc - sum(method.metrics.loc for method in self.methods), 0)
 
 
 def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
     source = Source(data, encoding)
     syntax = source.syntax
-    methods, called_names = [], set[str]()
-    may_silence = b"bugcast:" in syntax.source
+    look_for_silence = may_silence(syntax)
+    methods = []
+    called_names: set[str] = set()
     for declaration in declarations(syntax):
-        called = calls(syntax, declaration.index)
-        called_names.update([name for _, name, _ in called])
         node = syntax.nodes[declaration.index]
-        methods.append(
-            Method(
-                declaration.name,
-                declaration.simple_name,
-                node.start_point[0] + 1,
-                node.end_point[0] + 1,
-                _name_span(syntax, node),
-                measure(source, declaration, called),
-                _traits(syntax, declaration),
-                may_silence and _is_silenced(syntax, declaration.index),
-                " ".join(tokens(syntax, declaration.index)) if with_tokens else "",
-            )
+        calls = calls_in(syntax, declaration.index)
+        called_names.update([call.name for call in calls])
+        method = Method(
+            name=declaration.name,
+            simple_name=declaration.simple_name,
+            start_line=first_line_index(node) + 1,
+            end_line=last_line_index(node) + 1,
+            name_span=_name_span(syntax, node),
+            metrics=measure(source, declaration, calls),
+            traits=_traits(syntax, declaration),
+            silenced=look_for_silence and is_silenced(syntax, declaration.index),
+            tokens=" ".join(tokens(syntax, declaration.index)) if with_tokens else "",
         )
+        methods.append(method)
+    type_names = {syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}
     return Outline(
         methods=methods,
         loc=sum(source.is_code),
-        lines=max(len(source.is_code) - syntax.source.endswith(b"\n"), 1),
+        lines=source.line_count(),
         partial=source.partial,
         generated=is_generated(syntax),
         imports=syntax.kinds.count("import_declaration"),
         called_names=sorted(called_names),
-        type_names=sorted({syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}),
+        type_names=sorted(type_names),
     )
 
 
-def _name_span(syntax: Syntax, method: Node) -> tuple[int, int, int]:
-    """An initializer has no name: its `static` or its brace stands in."""
+def _name_span(syntax: Syntax, method: Node) -> NameSpan:
+    # An initializer has no name, so its `static` or its brace stands in.
     name = method.child_by_field_name("name") or method.children[0]
-    row, column = name.start_point
-    first = len(syntax.source[name.start_byte - column : name.start_byte].decode(errors="replace"))
-    return row, first, first + len(syntax.text(name))
+    line_index, bytes_before = name.start_point
+    text_before = syntax.source[name.start_byte - bytes_before : name.start_byte].decode(errors="replace")
+    start = len(text_before)
+    return NameSpan(line_index, start, start + len(syntax.text(name)))
 
 
 def _traits(syntax: Syntax, method: Declaration) -> tuple[bool, ...]:
-    found = modifiers(syntax, method.index)
+    present = modifiers(syntax, method.index)
     if syntax.kinds[method.index] in CONSTRUCTORS:
-        found.add("constructor")
+        present.add("constructor")
     elif method.parameter_types is None:
-        found.add("initializer")
+        present.add("initializer")
     elif syntax.nodes[method.index].child_by_field_name("body") is None:
-        found.add("bodiless")
-    return tuple(map(found.__contains__, TRAITS))
-
-
-def _is_silenced(syntax: Syntax, method: int) -> bool:
-    """Whether `bugcast: ignore` stands in a comment above the unit, inside it, or after it on its last line."""
-    end = syntax.end(method)
-    comments = leading_comments(syntax, method) + syntax.find(COMMENTS, method, end)
-    last_row = syntax.nodes[method].end_point[0]
-    comments += [
-        index for index in syntax.find(COMMENTS, end, end + 1) if syntax.nodes[index].start_point[0] == last_row
-    ]
-    return any(_SILENCE.search(syntax.text(syntax.nodes[index])) for index in comments)
+        present.add("bodiless")
+    return tuple([trait in present for trait in TRAITS])

@@ -1,51 +1,88 @@
-"""Token sequences in the four categories of the CNN-MLP paper (Abdu et al. 2024)."""
+"""Turn code into a sequence of tokens, in the four categories of the CNN-MLP paper (Abdu et al. 2024)."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from bugcast.java.declarations import CONSTRUCTORS, METHODS, erased
-from bugcast.java.grammar import TYPE_DECLARATIONS, Syntax
+from bugcast.java.declarations import CONSTRUCTORS, METHODS, erased, last_name
+from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax
 
-# Kind of node: the category, and the field that names it.
-_NAMED = {
-    **dict.fromkeys(METHODS | CONSTRUCTORS | {"method_invocation"}, ("method", "name")),
-    "object_creation_expression": ("creation", "type"),
-    "explicit_constructor_invocation": ("method", "constructor"),
-    **dict.fromkeys(TYPE_DECLARATIONS, ("other", "name")),
-    **dict.fromkeys(("formal_parameter", "catch_formal_parameter", "variable_declarator"), ("other", "name")),
-    "field_access": ("other", "field"),
+_METHOD_KINDS = METHODS | CONSTRUCTORS | {"method_invocation", "explicit_constructor_invocation"}
+# The token of each of these kinds of node is the name that stands in this field.
+_NAME_FIELDS = {
+    **dict.fromkeys(METHODS | CONSTRUCTORS | TYPE_DECLARATIONS, "name"),
+    "method_invocation": "name",
+    "formal_parameter": "name",
+    "catch_formal_parameter": "name",
+    "variable_declarator": "name",
+    "object_creation_expression": "type",
+    "explicit_constructor_invocation": "constructor",
+    "field_access": "field",
 }
+# The token of each of these kinds of node is its keyword.
 _KEYWORDS = {
-    **{
-        f"{keyword}_statement": keyword
-        for keyword in ("if", "for", "while", "do", "try", "throw", "return", "break", "continue", "assert", "yield")
-    },
-    "synchronized_statement": "synchronized",
+    "if_statement": "if",
+    "for_statement": "for",
     "enhanced_for_statement": "for",
+    "while_statement": "while",
+    "do_statement": "do",
+    "try_statement": "try",
     "try_with_resources_statement": "try",
     "catch_clause": "catch",
     "finally_clause": "finally",
+    "throw_statement": "throw",
+    "return_statement": "return",
+    "break_statement": "break",
+    "continue_statement": "continue",
+    "assert_statement": "assert",
+    "yield_statement": "yield",
+    "synchronized_statement": "synchronized",
     "switch_expression": "switch",
     "switch_label": "case",
 }
 _BASIC_TYPES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
-_CHOSEN = frozenset({*_NAMED, *_KEYWORDS, *_BASIC_TYPES, "method_reference"})
+_TOKEN_KINDS = frozenset({*_NAME_FIELDS, *_KEYWORDS, *_BASIC_TYPES, "method_reference"})
 
 
-def categorised_tokens(syntax: Syntax, root: int = 0) -> Iterator[tuple[int, str, str]]:
-    """Node, category (`method`, `creation`, `control` or `other`) and text of each token under `root`."""
-    for index in syntax.find(_CHOSEN, root, syntax.end(root)):
-        node, kind = syntax.nodes[index], syntax.kinds[index]
-        if kind in _KEYWORDS:
-            yield index, "control", _KEYWORDS[kind]
-        elif kind in _BASIC_TYPES:
-            yield index, "other", syntax.text(node)
-        elif kind == "method_reference":
-            yield index, "other", syntax.text(node.children[-1])
-        else:
-            category, field = _NAMED[kind]
-            if name := erased(syntax.field(node, field)).rpartition(".")[2]:
-                yield index, category, name
+class Token(NamedTuple):
+    node_index: int
+    category: str  # It is "method", "creation", "control" or "other".
+    text: str
 
 
-def tokens(syntax: Syntax, root: int = 0) -> list[str]:
-    return [text for _, _, text in categorised_tokens(syntax, root)]
+def tokens(syntax: Syntax, within: int = ROOT) -> list[str]:
+    """Return the text of each token in a subtree, in source order."""
+    texts = [_token_text(syntax, index) for index in syntax.find(_TOKEN_KINDS, within)]
+    return [text for text in texts if text is not None]
+
+
+def categorised_tokens(syntax: Syntax, within: int = ROOT) -> Iterator[Token]:
+    for index in syntax.find(_TOKEN_KINDS, within):
+        text = _token_text(syntax, index)
+        if text is not None:
+            yield Token(index, _category(syntax.kinds[index]), text)
+
+
+def _token_text(syntax: Syntax, index: int) -> str | None:
+    """Return the node's token, or None if broken code lacks the name that it should have."""
+    kind = syntax.kinds[index]
+    if kind in _KEYWORDS:
+        return _KEYWORDS[kind]
+    node = syntax.nodes[index]
+    if kind in _BASIC_TYPES:
+        return syntax.text(node)
+    if kind == "method_reference":
+        return syntax.text(node.children[-1])
+    name = syntax.field_text(node, _NAME_FIELDS[kind])
+    if name.isidentifier():
+        return name
+    return last_name(erased(name)) or None
+
+
+def _category(kind: str) -> str:
+    if kind in _METHOD_KINDS:
+        return "method"
+    if kind == "object_creation_expression":
+        return "creation"
+    if kind in _KEYWORDS:
+        return "control"
+    return "other"

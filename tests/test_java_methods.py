@@ -35,7 +35,7 @@ class A<T> {
 """
 
 
-def test_every_kind_of_unit_is_found_and_named():
+def test_every_kind_of_method_is_found_and_named():
     assert names(EVERY_KIND) == [
         "A.<static initializer>",
         "A.<initializer>",
@@ -51,7 +51,7 @@ def test_every_kind_of_unit_is_found_and_named():
     ]
 
 
-def test_a_unit_runs_from_its_annotations_to_its_closing_brace():
+def test_a_method_runs_from_its_annotations_to_its_closing_brace():
     (method,) = parse("class A {\n  /** Doc. */\n  @Override\n  void f() {\n\n    g();\n  }\n}\n").methods
     assert (method.start_line, method.end_line, method.metrics.loc) == (3, 7, 4)
 
@@ -75,9 +75,9 @@ def test_contextual_keywords_and_text_blocks_fool_nothing():
     ],
 )
 def test_syntax_newer_than_the_grammar_loses_no_method_and_is_flagged(member, name):
-    found = parse(f"class A {{ void before() {{ }}\n{member}\nvoid after() {{ }} }}")
-    assert [method.name for method in found.methods] == ["A.before()", name, "A.after()"]
-    assert found.partial
+    parsed = parse(f"class A {{ void before() {{ }}\n{member}\nvoid after() {{ }} }}")
+    assert [method.name for method in parsed.methods] == ["A.before()", name, "A.after()"]
+    assert parsed.partial
 
 
 def test_a_module_import_loses_no_method():
@@ -92,8 +92,8 @@ def test_a_tree_32000_deep_is_walked():
 
 @pytest.mark.parametrize(("source", "loc"), [("", 0), ("// nothing\n", 0), ("import a.B;\nclass A { int n; }", 1)])
 def test_files_without_methods(source, loc):
-    found = parse(source)
-    assert (found.methods, found.loc, found.partial) == ([], loc, False)
+    parsed = parse(source)
+    assert (parsed.methods, parsed.loc, parsed.partial) == ([], loc, False)
 
 
 ACCENTED = 'class A {\n    // größe\n    String f() { return "é"; }\n\n    void g() { }\n}\n'
@@ -137,17 +137,17 @@ def test_a_huge_file_is_refused_unparsed():
     ids=["open block", "open call", "dangling operator", "conflict"],
 )
 def test_half_typed_code_keeps_every_method(damage):
-    found = parse(cart().replace("        return addResult;\n", damage + "        return addResult;\n"))
-    assert [method.simple_name for method in found.methods] == ["add", "total", "clear"]
-    assert found.partial
+    parsed = parse(cart().replace("        return addResult;\n", damage + "        return addResult;\n"))
+    assert [method.simple_name for method in parsed.methods] == ["add", "total", "clear"]
+    assert parsed.partial
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.integers(0, len(EVERY_KIND)), st.integers(0, 40), st.text('{}()<>;"/*@.,\n', max_size=3))
 def test_any_damage_is_survived(at, length, inserted):
     source = EVERY_KIND[:at] + inserted + EVERY_KIND[at + length :]
-    found = parse(source)
-    assert all(1 <= method.start_line <= method.end_line <= found.lines + 1 for method in found.methods)
+    parsed = parse(source)
+    assert all(1 <= method.start_line <= method.end_line <= parsed.lines + 1 for method in parsed.methods)
     assert all(metrics.dit >= 1 for _, metrics in class_metrics({"A": class_facts(source.encode(), "utf-8")}))
 
 
