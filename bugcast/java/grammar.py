@@ -72,7 +72,7 @@ class Syntax:
     def text(self, node: Node | None) -> str:
         if node is None:
             return ""
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def field_text(self, node: Node, field: str) -> str:
         """Return the text of the child that the grammar calls `field`, or "" if the node has none."""
@@ -115,10 +115,14 @@ def _pattern_for(kinds: frozenset[str]) -> re.Pattern[str]:
 def _flatten(root: Node) -> list[Node]:
     nodes: list[Node] = []
     cursor = root.walk()
+    # The loop runs for every node of every file, so it pays to look these up once.
+    go_to_child = cursor.goto_first_child
+    go_to_sibling = cursor.goto_next_sibling
+    go_to_parent = cursor.goto_parent
     while True:
         nodes.append(cursor.node)  # type: ignore[arg-type]
-        if cursor.goto_first_child():
+        if go_to_child():
             continue
-        while not cursor.goto_next_sibling():
-            if not cursor.goto_parent():
+        while not go_to_sibling():
+            if not go_to_parent():
                 return nodes

@@ -53,10 +53,6 @@ class Halstead(Struct, frozen=True, gc=False):
     def difficulty(self) -> float:
         return self.distinct_operators / 2 * self.operands / max(self.distinct_operands, 1)
 
-    @property
-    def effort(self) -> float:
-        return self.volume * self.difficulty
-
 
 def measure_halstead(syntax: Syntax, method: int, nodes_of_kind: Mapping[str, int]) -> Halstead:
     """Measure the method, given how many nodes of each kind it has."""

@@ -110,10 +110,14 @@ def measure(source: Source, method: Declaration, calls: list[Call]) -> MethodMet
     nodes_of_kind = Counter(syntax.kinds[index : syntax.end(index)])
     tallies = _tally(nodes_of_kind)
     halstead = measure_halstead(syntax, index, nodes_of_kind)
+    volume = halstead.volume
+    difficulty = halstead.difficulty
     tangle = measure_tangle(syntax, index) if tallies["structures"] else NO_TANGLE
     parameters = len(method.parameter_types or ())
     is_recursive = Call(method.simple_name, parameters, is_on_this=True) in calls
-    inner_comments = syntax.find(COMMENTS, index) if tallies["comments"] else []
+    comment_lines = count_comment_lines(syntax, syntax.find(COMMENTS, index)) if tallies["comments"] else 0
+    follows_comment = syntax.kinds[index - 1] in COMMENTS
+    doc_lines = count_comment_lines(syntax, leading_comments(syntax, index)) if follows_comment else 0
     return MethodMetrics(
         loc=max(source.loc(node), 1),
         lines=last_line_index(node) - first_line_index(node) + 1,
@@ -125,14 +129,14 @@ def measure(source: Source, method: Declaration, calls: list[Call]) -> MethodMet
         distinct_operands=halstead.distinct_operands,
         operators=halstead.operators,
         operands=halstead.operands,
-        halstead_volume=round(halstead.volume, 2),
-        halstead_difficulty=round(halstead.difficulty, 2),
-        halstead_effort=round(halstead.effort, 2),
+        halstead_volume=round(volume, 2),
+        halstead_difficulty=round(difficulty, 2),
+        halstead_effort=round(volume * difficulty, 2),
         calls=len(calls),
         distinct_calls=len({call.name for call in calls}),
         parameters=parameters,
-        comment_lines=count_comment_lines(syntax, inner_comments),
-        doc_lines=count_comment_lines(syntax, leading_comments(syntax, index)),
+        comment_lines=comment_lines,
+        doc_lines=doc_lines,
         branches=tallies["branches"],
         loops=tallies["loops"],
         catches=tallies["catches"],

@@ -16,6 +16,7 @@ from bugcast.java.tokens import tokens
 
 TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static", "@Override", "@Deprecated")
 
+_IMPORTS = frozenset({"import_declaration"})
 _TYPE_NAMES = frozenset({"type_identifier"})
 
 
@@ -86,7 +87,7 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
         lines=source.line_count(),
         partial=source.partial,
         generated=is_generated(syntax),
-        imports=syntax.kinds.count("import_declaration"),
+        imports=len(syntax.find(_IMPORTS)),
         called_names=sorted(called_names),
         type_names=sorted(type_names),
     )

@@ -70,4 +70,4 @@ def _mark_code_lines(syntax: Syntax) -> list[bool]:
         copied_until = end
     pieces.append(source[copied_until:])
     code = b"".join(pieces).translate(None, delete=_BLANKS)
-    return [line != b"" for line in code.split(b"\n")]
+    return list(map(bool, code.split(b"\n")))
