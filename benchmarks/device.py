@@ -16,34 +16,42 @@ from bugcast.model.feature_names import ALL
 from bugcast.model.file import load_model
 from bugcast.model.manifest import FIX
 from bugcast.support.workers import Workers
-from bugcast_training.corpus import local_project
+from bugcast_training.corpus import local_repository
 from bugcast_training.examples import Examples
-from bugcast_training.mining import mine
+from bugcast_training.mining import all_tables, mine
+
+DATES = 8
+EPOCHS = 4
 
 
-def prepare(file: Path, repositories: list[Path]) -> None:
-    finder = load_model().graphs[FIX]
+def save_examples(file: Path, folders: list[Path]) -> None:
+    fix_finder = load_model().graphs[FIX]
     with Workers() as workers:
-        tables = [
-            table for folder in repositories for table in mine(local_project(folder), finder, 8, workers=workers).tables
-        ]
-    arrays = asdict(Examples.of(tables))
-    arrays["tokens"] = np.frombuffer("\n".join(arrays["tokens"]).encode(), np.uint8)
+        mined = [mine(local_repository(folder), fix_finder, DATES, workers) for folder in folders]
+    examples = Examples.of(all_tables(mined))
+    arrays = asdict(examples)
+    # An array of strings would pad each row's tokens to the longest.
+    arrays["tokens"] = np.frombuffer("\n".join(examples.tokens).encode(), np.uint8)
     np.savez_compressed(file, **arrays)
 
 
-def fit(file: Path, network: str) -> None:
-    from bugcast_training.networks.backend import device
+def load_examples(file: Path) -> Examples:
+    arrays = dict(np.load(file))
+    arrays["tokens"] = arrays["tokens"].tobytes().decode().split("\n")
+    return Examples(**arrays)
+
+
+def time_fit(network: str, examples: Examples) -> None:
+    from bugcast_training.networks.backend import device_name
     from bugcast_training.networks.rate import fit_network
 
-    arrays = dict(np.load(file))
-    examples = Examples(**(arrays | {"tokens": arrays["tokens"].tobytes().decode().split("\n")}))
-    moments = [time.perf_counter()]
-    fitted = fit_network(network, 4, lambda *_: moments.append(time.perf_counter()), examples, ALL)
-    _, first, *later = (end - start for start, end in pairwise(moments))
+    # Progress is reported as each epoch starts, and once more when the last has ended.
+    moments: list[float] = []
+    fitted = fit_network(network, examples, ALL, EPOCHS, progress=lambda *_: moments.append(time.perf_counter()))
+    first_epoch, *later_epochs = (end - start for start, end in pairwise(moments))
     print(
-        f"{network} on {device()}, {len(examples.fixes):,} rows: first epoch {first:.2f} s,"
-        f" later ones {median(later):.2f} s; the export differs by {fitted.difference:.1e}"
+        f"{network} on {device_name()}, {len(examples):,} rows: first epoch {first_epoch:.2f} s,"
+        f" later ones {median(later_epochs):.2f} s; the export differs by {fitted.export_difference:.1e}"
     )
 
 
@@ -54,9 +62,9 @@ def main() -> None:
     parser.add_argument("repositories", nargs="*", type=Path)
     arguments = parser.parse_args()
     if arguments.step == "prepare":
-        prepare(arguments.file, arguments.repositories)
+        save_examples(arguments.file, arguments.repositories)
     else:
-        fit(arguments.file, arguments.step)
+        time_fit(arguments.step, load_examples(arguments.file))
 
 
 if __name__ == "__main__":

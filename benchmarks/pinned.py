@@ -1,8 +1,8 @@
-"""What the accuracy benchmarks share: the pinned corpus, and fits that are kept so that a run can be taken up again."""
+"""The accuracy benchmarks share the pinned corpus, and store their fits so that a run can be taken up again."""
 
 import argparse
 import csv
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from msgspec import msgpack
@@ -10,9 +10,11 @@ from msgspec import msgpack
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.support.workers import Workers
-from bugcast_training import fix_finder
-from bugcast_training.corpus import Project, corpus_projects
+from bugcast_training.corpus import PinnedRepository, corpus_repositories
 from bugcast_training.examples import Examples
+from bugcast_training.fix_finder import fit_fix_finder, label_commits
+from bugcast_training.replay import open_replay
+from bugcast_training.szz import ChangeTable, change_table
 from bugcast_training.trainer import Recipe
 from bugcast_training.trees import fit_trees
 
@@ -20,7 +22,9 @@ CORPUS = Path(__file__).parent.parent / "model_training/corpus.toml"
 WITH_OUTSIDE_LABELS = [f"apache/{name}" for name in ("activemq", "kafka", "zeppelin", "zookeeper", "groovy")]
 
 
-class Pinned:
+class PinnedCorpus:
+    """This reads a benchmark's command line, and opens the repositories that the shipped model learned from."""
+
     def __init__(self, description: str | None) -> None:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("judge", type=Path, help="the script that exports a past checkout and scores a ranking")
@@ -29,45 +33,68 @@ class Pinned:
         parser.add_argument("data", type=Path, help="holds apachejit/ and linedp/")
         self.paths = parser.parse_args()
         self.paths.scratch.mkdir(parents=True, exist_ok=True)
-        self.projects = {project.name: project for project in corpus_projects(CORPUS, self.paths.clones)}
-        self.lists: Path = self.paths.data / "apachejit/issue_fixes"
+        repositories = corpus_repositories(CORPUS, self.paths.clones)
+        self.repositories = {repository.name: repository for repository in repositories}
+        self.fix_lists: Path = self.paths.data / "apachejit/issue_fixes"
 
-    def without(self, names: Iterable[str]) -> list[Project]:
-        return [project for name, project in self.projects.items() if project.risk and name not in set(names)]
+    def risk_repositories(self, left_out: Collection[str] = ()) -> list[PinnedRepository]:
+        """List the repositories from which a risk model learns."""
+        return [
+            repository
+            for repository in self.repositories.values()
+            if repository.trains_risk and repository.name not in left_out
+        ]
 
-    def finder_without(self, names: Sequence[str], workers: Workers) -> Graph:
-        listed = [project for project in self.projects.values() if project.fix_list and project.name not in names]
-        return self._kept(
-            "finder " + " ".join(Path(name).name for name in names),
-            lambda: fix_finder.fit_fix_finder(
-                [fix_finder.labelled(project, self.lists, workers) for project in listed]
-            ),
-        )
+    def fix_finder_without(self, left_out: Sequence[str], workers: Workers) -> Graph:
+        """Fit a fix finder that has not seen the repositories named."""
 
-    def fit(self, learner: str, examples: Examples, names: Sequence[str]) -> Graph:
-        def network() -> Graph:
-            from bugcast_training.networks.rate import fit_network
+        def fit() -> Graph:
+            labelled = [
+                label_commits(repository, self.fix_lists, workers)
+                for repository in self.repositories.values()
+                if repository.fix_list and repository.name not in left_out
+            ]
+            return fit_fix_finder(labelled)
 
-            epochs = Recipe().epochs // (2 if learner == "dnn-17" else 1)  # it takes ten times as long for each
-            return fit_network(learner, epochs, lambda *_: None, examples, names).graph
+        short_names = " ".join(Path(name).name for name in left_out)
+        return self._load_or_fit(f"finder {short_names}", fit)
 
-        name = f"{learner} {len(examples.fixes)} {len(names)}"
-        return self._kept(name, (lambda: fit_trees(examples, names)) if learner == "trees" else network)
+    def risk_graph(self, learner: str, examples: Examples, feature_names: Sequence[str]) -> Graph:
+        """Fit a risk graph. `learner` is `trees`, or the name of a network."""
 
-    def _kept(self, name: str, fit: Callable[[], Graph]) -> Graph:
+        def fit() -> Graph:
+            if learner == "trees":
+                return fit_trees(examples, feature_names)
+            from bugcast_training.networks.rate import fit_network  # Keras takes seconds to load.
+
+            epochs = Recipe().epochs
+            if learner == "dnn-17":
+                epochs //= 2  # Each of its epochs takes ten times as long.
+            return fit_network(learner, examples, feature_names, epochs, progress=lambda *_: None).graph
+
+        return self._load_or_fit(f"{learner} {len(examples)} {len(feature_names)}", fit)
+
+    def _load_or_fit(self, name: str, fit: Callable[[], Graph]) -> Graph:
         path = self.paths.scratch / f"{name}.graph"
         if not path.exists():
             graph = fit()
             path.write_bytes(msgpack.encode((graph.info, graph.data)))
-        return Graph(*msgpack.decode(path.read_bytes(), type=tuple[GraphInfo, bytes]))
+        info, data = msgpack.decode(path.read_bytes(), type=tuple[GraphInfo, bytes])
+        return Graph(info, data)
 
 
-def records(path: Path) -> list[dict[str, str]]:
+def mine_changes(fix_finder: Graph, repository: PinnedRepository) -> ChangeTable:
+    """Label one repository's changes. Worker processes run this, so it cannot live in a script."""
+    with Workers() as workers, open_replay(repository, fix_finder, workers) as replay:
+        return change_table(replay.whole_timeline())
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
 def print_row(*cells: object) -> None:
-    print(
-        "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
-    )
+    """Print one row of a Markdown table."""
+    texts = [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print(f"| {' | '.join(texts)} |", flush=True)

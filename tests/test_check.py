@@ -174,16 +174,16 @@ def test_the_chance_of_a_fix_is_more_than_size(tmp_path, check):
 
 def test_a_pending_change_has_the_chance_that_training_gives_its_commit(shop, check):
     from bugcast.model.file import load_model
-    from bugcast_training.change_model import chances
-    from bugcast_training.corpus import local_project
+    from bugcast_training.change_model import predict_chances
+    from bugcast_training.corpus import local_repository
     from bugcast_training.mining import mine
 
     shop.write({CART: worse_cart(), PART: None, "src/test/java/T.java": java("T", method("test"))})
     said, graphs = check(shop)["change"]["chance"], load_model().graphs
     shop.commit("Anything", days=50)
-    assert chances(graphs["change"], mine(local_project(shop.path), graphs["fix"], 1).changes)[0] == pytest.approx(
-        said, abs=1e-4
-    )
+    assert predict_chances(graphs["change"], mine(local_repository(shop.path), graphs["fix"], 1).changes)[
+        0
+    ] == pytest.approx(said, abs=1e-4)
 
 
 def test_the_first_run_says_that_it_builds_the_cache(shop, bugcast, monkeypatch):

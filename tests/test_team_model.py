@@ -1,7 +1,8 @@
-"""`bugcast train` as a team runs it: a correction to the shipped model."""
+"""These tests run `bugcast train` as a team does, to correct the shipped model."""
 
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -14,25 +15,38 @@ from lsp_client import Client
 from repos import CART, Repo, cart, java, method, planted, worse_cart
 
 
+def locking_method(name, version):
+    return "synchronized" + method(name, version)
+
+
 def unusual(path, seed=0):
-    """Each fix goes to a method that takes a lock and has never been changed: not what history would suggest."""
-    chance, versions = random.Random(seed), [0] * 900
-    locking = chance.sample(range(0, 900, 6), 150)
+    """Make a repository whose fixes go where history would not suggest: to unchanged methods that take a lock.
 
-    def file(number):
-        methods = (
-            "synchronized" * (n % 6 == 0) + method(f"m{n}", versions[n]) for n in range(number * 30, number * 30 + 30)
-        )
-        return {f"Part{number}.java": java(f"Part{number}", *methods)}
+    It has 30 files of 30 methods, and every sixth method takes a lock.
+    """
+    generator = random.Random(seed)
+    versions = [0] * 900
 
-    def history():
-        yield 1, f"Start {seed}", {name: text for number in range(30) for name, text in file(number).items()}
-        for fixed in locking[:95]:
-            for changed, message in ((fixed, "fix: a deadlock"), (chance.randrange(150) * 6 + 1, "feat: more")):
-                versions[changed] += 1
-                yield 9, message, file(changed // 30)
+    def file(file_number):
+        methods = []
+        for number in range(file_number * 30, (file_number + 1) * 30):
+            write_method = locking_method if number % 6 == 0 else method
+            methods.append(write_method(f"m{number}", versions[number]))
+        return {f"Part{file_number}.java": java(f"Part{file_number}", *methods)}
 
-    return Repo(path).commit_many(history())
+    def change(method_number, message):
+        versions[method_number] += 1
+        return 9, message, file(method_number // 30)
+
+    first_files = {}
+    for file_number in range(30):
+        first_files |= file(file_number)
+    history = [(1, f"Start {seed}", first_files)]
+    for with_lock in generator.sample(range(0, 900, 6), 150)[:95]:
+        without_lock = generator.randrange(150) * 6 + 1
+        history.append(change(with_lock, "fix: a deadlock"))
+        history.append(change(without_lock, "feat: more"))
+    return Repo(path).commit_many(history)
 
 
 @pytest.fixture(scope="module")
@@ -45,26 +59,33 @@ def test_a_model_that_wins_on_the_last_year_is_recommended_and_knows_its_data(te
     assert "Recommended." in result.out, result
     shares = load_model(tmp_path / "m").manifest.scores["validation"]["shares"]
     assert shares["the new model"]["in_20%"] > shares["the shipped model"]["in_20%"] + 0.2
-    first = [int(item["name"].partition(".m")[2][:-5]) for item in rank(team, "--model", tmp_path / "m")["items"][:30]]
-    assert {number % 6 for number in first} == {0}
+    first_items = rank(team, "--model", tmp_path / "m")["items"][:30]
+    method_numbers = [int(re.search(r"\.m(\d+)", item["name"])[1]) for item in first_items]
+    assert {number % 6 for number in method_numbers} == {0}
     assert "training data" in bugcast("backtest", team.path, "--model", tmp_path / "m").out
     assert "training data" not in bugcast("backtest", team.path).out
 
 
 def test_the_year_of_the_test_is_not_learned_from(tmp_path, bugcast):
-    def versions(locked):
-        return {CART: java("Cart", *("synchronized" * (n < 12) + method(f"m{n}", locked.count(n)) for n in range(120)))}
+    def files_after(fixed_methods):
+        methods = []
+        for number in range(120):
+            write_method = locking_method if number < 12 else method
+            methods.append(write_method(f"m{number}", fixed_methods.count(number)))
+        return {CART: java("Cart", *methods)}
 
     # Only in the last year do the fixes go to methods with a lock.
     fixed = [*range(40, 120, 2), *range(41, 81, 2), *range(12), *range(8)]
-    history = [(1, "Start", versions([]))] + [(18.3, "fix: it", versions(fixed[:n])) for n in range(1, 81)]
+    history = [(1, "Start", files_after([]))]
+    history += [(18.3, "fix: it", files_after(fixed[:n])) for n in range(1, 81)]
     result = bugcast("train", Repo(tmp_path / "repo").commit_many(history).path, "--out", tmp_path / "m")
     assert "Not recommended: keep the shipped model" in result.out
     assert load_model(tmp_path / "m").manifest.scores["validation"]["shares"]["the new model"]["in_20%"] < 0.2
 
 
 def test_a_model_that_could_not_be_tested_does_not_replace_one_in_use(tmp_path, bugcast):
-    repo, out = planted(tmp_path / "repo", 0, fixes=40), tmp_path / "repo/team.bugcast"
+    repo = planted(tmp_path / "repo", 0, fixes=40)
+    out = tmp_path / "repo/team.bugcast"
     assert "could not be tested" in bugcast("train", repo.path, "--out", out).out
     repo.commit("fix: more", {".bugcast.toml": 'model = "team.bugcast"'}, days=30)
     before = out.stat().st_ino
@@ -75,13 +96,15 @@ def test_a_model_that_could_not_be_tested_does_not_replace_one_in_use(tmp_path, 
 def test_the_server_and_the_hook_pick_up_the_file(team, shop, bugcast, check):
     shop.write({".bugcast.toml": 'model = "team.bugcast"', CART: worse_cart()})
     bugcast("train", planted(shop.path.with_name("other"), 0).path, "--out", shop.path / "team.bugcast")
-    client, uri = Client([shop.path]), (shop.path / CART).as_uri()
+    client = Client([shop.path])
+    uri = (shop.path / CART).as_uri()
     client.open(uri, cart(total=4))
-    before = client.settled(uri), check(shop)["items"]
+    shown_before = client.settled(uri)
+    checked_before = check(shop)["items"]
     bugcast("train", team.path, "--out", shop.path / "team.bugcast")
     client.wait("bugcast/status", lambda params: params["indexing"])
-    assert client.settled(uri) != before[0]
-    assert check(shop)["items"] != before[1]
+    assert client.settled(uri) != shown_before
+    assert check(shop)["items"] != checked_before
     assert client.stop() == 0
 
 
@@ -111,7 +134,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_model_of_the_local_pool(bugcast
                 while not (busy and list(tmp_path.glob("r*/.git/bugcast"))):
                     assert training.poll() is None
                     time.sleep(0.02)
-                    busy = [each.name for each in list(cluster.scheduler.workers.values()) if each.processing]
+                    busy = [state.name for state in list(cluster.scheduler.workers.values()) if state.processing]
                 os.kill(workers[busy[0]].pid, signal.SIGKILL)
             assert training.returncode == 0
             assert any(

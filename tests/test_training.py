@@ -1,28 +1,25 @@
+"""These tests cover features and labels, and models that are trained from scratch."""
+
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from bugcast.model.feature_names import ALL
 from bugcast.model.file import load_model
-from bugcast.scoring.features import Context, Facts, features, matrix
-from bugcast.support.cache import Cache
 from bugcast.support.curves import effort_curve
 from bugcast.support.workers import Workers
-from bugcast_training.corpus import local_project
+from bugcast_training.corpus import local_repository
 from bugcast_training.mining import mine
-from bugcast_training.replay import latest
+from bugcast_training.replay import open_replay
 from repos import CART, MAIN, cart, java, method, planted
 
-FINDER = load_model().graphs["fix"]
+FIX_FINDER = load_model().graphs["fix"]
 
 
 def features_at(repo, commit):
-    project = replace(local_project(repo.path), commit=commit.encode())
-    with Cache(project.repository.cache_folder) as cache:
-        snapshot = latest(project, FINDER, cache, Workers())
-        facts = Facts.of(snapshot.files, snapshot.changes)
-    return matrix(features(facts, Context.of(facts)), ALL)
+    repository = replace(local_repository(repo.path), commit=commit.encode())
+    with Workers() as workers, open_replay(repository, FIX_FINDER, workers) as replay:
+        return replay.pinned_code().feature_table()
 
 
 def test_no_feature_sees_the_future(shop):
@@ -59,40 +56,46 @@ def test_labels_are_the_fixes_of_the_next_year_traced_back(repo):
     guarded = java("Cart", method("add", 1, "        check();\n"), method("total", 9), method("clear", 1))
     repo.commit("fix: only inserts", {moved: guarded})
     repo.commit("fix: too late", {moved: guarded.replace("amount + 1", "amount + 2")}, days=355)
-    (table,) = mine(local_project(repo.path), FINDER, 5).tables
+    (table,) = mine(local_repository(repo.path), FIX_FINDER, dates=5).tables
     assert table.date == "2020-07-20"
-    assert table.fixes.tolist() == [1.5, 1.5, 0, 0]  # add, total, clear, and the code in none
+    # The rows are add, total, clear, and the code that is in no method.
+    assert table.fixes_per_row.tolist() == [1.5, 1.5, 0, 0]
     assert table.column("fixes").tolist() == [0, 0, 1, 0]
 
 
 def test_a_change_is_labelled_by_later_fixes_and_its_features_know_none_of_them(repo):
-    def table():
-        return mine(local_project(repo.path), FINDER, 1).changes
+    def change_table():
+        return mine(local_repository(repo.path), FIX_FINDER, dates=1).changes
 
     repo.commit("Start", {CART: cart()})
     wrong = repo.commit("feat: a new total", {CART: cart(total=1)})
     right = repo.commit("feat: a new way to add", {CART: cart(add=1, total=1)})
-    before = table()
+    before = change_table()
     repo.commit("fix: wrong total", {CART: cart(add=1, total=2)}, days=100)
     repo.commit("fix: wrong sum, found too late", {CART: cart(add=2, total=2)}, days=700)
-    after = table()
+    after = change_table()
     assert after.names[2:].tolist() == before.names.tolist() == [right.encode(), wrong.encode()]
-    assert after.fixed.round().tolist() == [0, 0, 0, 1]
+    assert after.soft_labels.round().tolist() == [0, 0, 0, 1]
     assert after.is_settled.tolist() == [False, False, True, True]
     np.testing.assert_array_equal(after.features[2:], before.features)
 
 
 def test_an_effort_curve_reads_ties_at_an_even_pace():
-    spent, found = effort_curve(np.array([1, 2, 1]), np.array([4, 2, 4]), np.array([0, 1, 3]))
-    assert (spent.tolist(), found.tolist()) == ([0, 0.2, 1], [0, 0.25, 1])
+    lines_read, fixes_met = effort_curve(np.array([1, 2, 1]), np.array([4, 2, 4]), np.array([0, 1, 3]))
+    assert lines_read.tolist() == [0, 0.2, 1]
+    assert fixes_met.tolist() == [0, 0.25, 1]
 
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
+    """Make a folder with the repositories r0 and r1, and a corpus file that lists them."""
     folder = tmp_path_factory.mktemp("corpus")
-    repos = [planted(folder / f"r{seed}", seed) for seed in range(2)]
-    entry = '[[repository]]\nname = "us/{0.path.name}"\nurl = "{0.path}"\ncommit = "{1}"\n'
-    (folder / "corpus.toml").write_text("".join(entry.format(repo, repo.git("rev-parse", "HEAD")) for repo in repos))
+    entries = []
+    for seed in range(2):
+        repo = planted(folder / f"r{seed}", seed)
+        head = repo.git("rev-parse", "HEAD")
+        entries.append(f'[[repository]]\nname = "us/r{seed}"\nurl = "{repo.path}"\ncommit = "{head}"\n')
+    (folder / "corpus.toml").write_text("".join(entries))
     return folder
 
 
@@ -101,7 +104,8 @@ def test_a_trained_model_learns_a_planted_signal_is_repeatable_and_ranks(corpus,
     result = bugcast(*arguments, tmp_path / "a")
     assert result.code == 0, result.err
     scores = load_model(tmp_path / "a").manifest.scores["risk"]
-    assert scores["risk_without_history"]["in_20%"] > 0.9 > 0.3 > scores["longest first"]["in_20%"]
+    assert scores["risk_without_history"]["in_20%"] > 0.9
+    assert scores["longest first"]["in_20%"] < 0.3
     bugcast(*arguments, tmp_path / "b")
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     (tmp_path / "new").mkdir()
@@ -116,20 +120,23 @@ def test_too_little_history_is_refused_and_the_old_file_stays(shop, bugcast, tmp
 
 
 def test_the_fix_finder_learns_its_list_and_is_at_chance_on_a_shuffled_one(repo):
-    from bugcast_training.fix_finder import Labelled, left_out_scores
+    from bugcast_training.fix_finder import LabelledCommits, cross_validate_fix_finder
 
     repo.commit("Start", {CART: cart()})
     repo.commit("Edit", {CART: cart(total=1)})
-    template, chance = repo.history().commits[-1], np.random.default_rng(0)
-    projects = []
+    template = repo.history().commits[-1]
+    random = np.random.default_rng(0)
+    repositories = []
     for name in "abcd":
-        is_fix = chance.random(200) < 0.4
+        is_fix = random.random(200) < 0.4
         messages = [f"AB-{n} {'mend' if fix else 'extend'} the cart" for n, fix in enumerate(is_fix)]
         commits = [template.__replace__(message=message) for message in messages]
-        projects.append(Labelled(name, commits, is_fix, np.ones(200, bool)))
-    assert {scores["f1"] for scores in left_out_scores(projects).values()} == {1}
-    shuffled = [replace(project, is_fix=chance.permutation(project.is_fix)) for project in projects]
-    assert np.mean([scores["auc"] for scores in left_out_scores(shuffled).values()]) == pytest.approx(0.5, abs=0.08)
+        repositories.append(LabelledCommits(name, commits, is_fix, is_covered=np.ones(200, bool)))
+    assert {scores["f1"] for scores in cross_validate_fix_finder(repositories).values()} == {1}
+
+    shuffled = [replace(labelled, is_fix=random.permutation(labelled.is_fix)) for labelled in repositories]
+    aucs = [scores["auc"] for scores in cross_validate_fix_finder(shuffled).values()]
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.08)
 
 
 @pytest.mark.parametrize("network", ["cnn-mlp", "dnn-17"])

@@ -1,1 +1,1 @@
-"""Data sets, training, evaluation and export of bugcast models."""
+"""This package mines repositories, and trains, evaluates and exports bugcast's models."""

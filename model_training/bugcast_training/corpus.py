@@ -1,4 +1,4 @@
-"""The repositories to learn from."""
+"""Find the repositories to learn from: a team's own, or those that a corpus file lists."""
 
 import subprocess
 import tomllib
@@ -15,77 +15,91 @@ from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class _CorpusEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    """An entry is one `[[repository]]` table of a corpus file."""
+
     name: Annotated[str, Meta(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
     commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}$")]
     url: str = ""
-    fix_list: str = ""  # the file that lists its real fixes, for the fix finder
-    risk: bool = True  # false: for the fix finder alone
-
-
-class _Corpus(Struct, forbid_unknown_fields=True):
-    repository: list[Entry]
-
-
-@dataclass(frozen=True)
-class Project:
-    name: str
-    repository: Repository
-    commit: bytes
-    settings: Settings
     fix_list: str = ""
     risk: bool = True
 
+
+class _CorpusFile(Struct, forbid_unknown_fields=True):
+    repository: list[_CorpusEntry]
+
+
+@dataclass(frozen=True)
+class PinnedRepository:
+    """A repository is pinned to one commit, so that training on it can be repeated."""
+
+    name: str
+    git: Repository
+    commit: bytes
+    settings: Settings
+    fix_list: str = ""  # This names the file that lists its real fixes, from which the fix finder learns.
+    trains_risk: bool = True  # If this is false, only the fix finder learns from the repository.
+
     def identity(self) -> dict[str, str]:
-        """Any clone of the repository, however old, is known by its first commit."""
-        _, (root, *_) = self.repository.mainline(self.commit)[-1]
+        """Return what a model file records of the repository. Any clone, however old, has the same root commit."""
+        _, oldest_names = self.git.mainline(self.commit)[-1]
+        root = oldest_names[0]
         return {"name": self.name, "commit": self.commit.decode(), "root": root.decode()}
 
 
-def distinct(projects: list[Project]) -> list[Project]:
-    """Each repository once, under a name of its own."""
-    named: dict[str, Project] = {}
-    for project in {each.commit: each for each in projects}.values():
-        name = project.name if project.name not in named else f"{project.name} at {project.commit[:7].decode()}"
-        named[name] = replace(project, name=name)
-    return list(named.values())
+def without_duplicates(repositories: list[PinnedRepository]) -> list[PinnedRepository]:
+    """Keep one repository for each pinned commit, and give each a name that no other has."""
+    by_commit = {repository.commit: repository for repository in repositories}
+    by_name: dict[str, PinnedRepository] = {}
+    for repository in by_commit.values():
+        name = repository.name
+        if name in by_name:
+            name = f"{name} at {repository.commit[:7].decode()}"
+        by_name[name] = replace(repository, name=name)
+    return list(by_name.values())
 
 
-def local_project(folder: Path) -> Project:
-    """A team's own repository at its head, under its own settings."""
-    repository = _whole(folder)
-    if not (commit := repository.commit()):
+def local_repository(folder: Path) -> PinnedRepository:
+    """Pin a team's own repository to its head, under its own settings."""
+    git = _open_full_clone(folder)
+    head = git.commit()
+    if not head:
         raise BugcastError(f"{folder}: there are no commits")
-    root = repository.work_tree
-    return Project(repository.folder.name, repository, commit, load_settings(root) if root else Settings())
+    settings = load_settings(git.work_tree) if git.work_tree else Settings()
+    return PinnedRepository(git.folder.name, git, head, settings)
 
 
-def corpus_projects(corpus: Path, clones: Path) -> list[Project]:
-    """The pinned repositories, each in `clones/<owner>/<name>`, where it is cloned if it is absent."""
+def corpus_repositories(corpus: Path, clones: Path) -> list[PinnedRepository]:
+    """Open the repositories of a corpus file. Each is in `clones/<owner>/<name>`, and is cloned there if need be."""
     try:
-        entries = msgspec.convert(tomllib.loads(read_text(corpus)), _Corpus).repository
+        entries = msgspec.convert(tomllib.loads(read_text(corpus)), _CorpusFile).repository
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise BugcastError(f"{corpus}: {error}") from None
-    projects = []
-    for entry in entries:
-        folder = clones / entry.name
-        if not folder.exists():
-            url = entry.url or f"https://github.com/{entry.name}.git"
-            command = ["git", "clone", "--bare", "--", url, str(folder)]
-            if subprocess.run(command, env=environment(), stdin=subprocess.DEVNULL, check=False).returncode:
-                raise BugcastError(f"could not clone {url}")
-        repository = _whole(folder)
-        if not (commit := repository.commit(entry.commit)):
-            raise BugcastError(f"{folder} lacks the pinned commit {entry.commit}: fetch it")
-        projects.append(Project(entry.name, repository, commit, Settings(), entry.fix_list, entry.risk))
-    return projects
+    return [_open_entry(entry, clones / entry.name) for entry in entries]
 
 
-def _whole(folder: Path) -> Repository:
+def _open_entry(entry: _CorpusEntry, folder: Path) -> PinnedRepository:
+    if not folder.exists():
+        _clone(entry.url or f"https://github.com/{entry.name}.git", folder)
+    git = _open_full_clone(folder)
+    commit = git.commit(entry.commit)
+    if not commit:
+        raise BugcastError(f"{folder} lacks the pinned commit {entry.commit}: fetch it")
+    return PinnedRepository(entry.name, git, commit, Settings(), fix_list=entry.fix_list, trains_risk=entry.risk)
+
+
+def _clone(url: str, folder: Path) -> None:
+    command = ["git", "clone", "--bare", "--", url, str(folder)]
+    process = subprocess.run(command, env=environment(), stdin=subprocess.DEVNULL, check=False)
+    if process.returncode != 0:
+        raise BugcastError(f"could not clone {url}")
+
+
+def _open_full_clone(folder: Path) -> Repository:
     try:
-        repository = Repository.find(folder)
+        git = Repository.find(folder)
     except GitError as error:
         raise BugcastError(f"{folder}: {error}") from None
-    if repository.shallow:
+    if git.shallow:
         raise BugcastError(f"{folder} is a shallow clone: run `git fetch --unshallow`")
-    return repository
+    return git

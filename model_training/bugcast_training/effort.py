@@ -1,4 +1,7 @@
-"""How many of the later fixes a reader meets in the first lines of a ranking, and how sure that figure is."""
+"""Measure what share of the later fixes a reader meets in the first lines of a ranking, and how sure that figure is.
+
+A budget is the share of all lines that the reader has time for.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,89 +10,140 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.support.arrays import Floats
+from bugcast.support.arrays import Flags, Floats
 from bugcast_training.labels import LaterFixes
 
 BUDGETS = (0.05, 0.20)
-LEAST_FIXES = 10  # fewer say nothing
+SMALL_BUDGET = 0  # These two are positions in `BUDGETS`, and in any array that has a value for each budget.
+LARGE_BUDGET = 1
 
-_DRAWS = 2000
+LEAST_FIXES = 10  # Fewer fixes than this say nothing about a ranking.
+
+_RESAMPLES = 2000
+_TINY = 1e-12  # This stands in for a divisor of zero.
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One date: the lines of each row, the fixes that came, and the rankings to be judged, highest first."""
+class Credits:
+    """Credits say how much of each case each ranking meets. A case is a fix, or a whole repository."""
 
-    lines: Floats
+    weights: Floats  # Each case is worth this much.
+    by_ranking: Mapping[str, Floats]  # Each array has a row for each case and a column for each budget.
+
+
+@dataclass(frozen=True)
+class RankingComparison:
+    """A comparison holds several rankings of the rows of one date, and the fixes by which they are judged.
+
+    A ranking gives each row a priority, and the highest is read first.
+    """
+
+    loc: Floats
     later_fixes: LaterFixes
     priorities: Mapping[str, NDArray[Any]]
 
-    def per_fix(self) -> tuple[Floats, dict[str, Floats]]:
-        """The weight of each fix; and for each ranking, how much of that is within each budget."""
+    @property
+    def fixes_per_row(self) -> Floats:
+        return self.later_fixes.per_row(len(self.loc))
+
+    def credits_per_fix(self) -> Credits:
         later_fixes = self.later_fixes
-        fixes, fix = np.unique(later_fixes.fix, return_inverse=True)
+        distinct_fixes, fix_of_entry = np.unique(later_fixes.commit_index, return_inverse=True)
 
-        def summed(values: Floats) -> Floats:
-            return np.bincount(fix, values, len(fixes)).astype(np.float64)
+        def sum_per_fix(values: Floats) -> Floats:
+            return np.bincount(fix_of_entry, weights=values, minlength=len(distinct_fixes)).astype(np.float64)
 
-        found = {
-            name: np.stack(
-                [summed(later_fixes.share * read[later_fixes.row]) for read in _read(priority, self.lines)], axis=1
-            )
-            for name, priority in self.priorities.items()
-        }
-        return summed(later_fixes.share), found
+        by_ranking = {}
+        for name, priority in self.priorities.items():
+            credit_per_budget = [
+                sum_per_fix(later_fixes.share * part_read[later_fixes.row])
+                for part_read in _parts_read(priority, self.loc)
+            ]
+            by_ranking[name] = np.stack(credit_per_budget, axis=1)
+        return Credits(sum_per_fix(later_fixes.share), by_ranking)
 
     def shares(self) -> dict[str, Floats]:
-        """For each ranking, the share of the fixes within each budget."""
-        weights, credits = self.per_fix()
-        return {name: credit.sum(axis=0) / max(weights.sum(), 1e-12) for name, credit in credits.items()}
+        """Return, for each ranking, the share of the fixes that it meets within each budget."""
+        credits = self.credits_per_fix()
+        total = max(credits.weights.sum(), _TINY)
+        return {name: credit.sum(axis=0) / total for name, credit in credits.by_ranking.items()}
 
 
 @dataclass(frozen=True)
-class Shares:
-    """For each ranking, its share of the fixes within each budget: as found, and in resamples of the same cases."""
+class BootstrapShares:
+    """This gives each ranking's share of the fixes within each budget, as observed and in bootstrap resamples.
 
-    found: dict[str, Floats]
-    draws: dict[str, Floats]
+    Every ranking is measured on the same resamples, so their differences are paired.
+    """
 
-    @classmethod
-    def of_fixes(cls, trials: Sequence[Trial]) -> Self:
-        """All dates are pooled, and the fixes are resampled."""
-        weights, credits = zip(*(trial.per_fix() for trial in trials), strict=True)
-        return cls.of(
-            np.concatenate(weights), {name: np.concatenate([c[name] for c in credits]) for name in credits[0]}
-        )
+    observed: dict[str, Floats]  # Each array has a value for each budget.
+    resampled: dict[str, Floats]  # Each array has a row for each resample and a column for each budget.
 
     @classmethod
-    def of(cls, weights: Floats, credits: Mapping[str, Floats]) -> Self:
-        random, cases = np.random.default_rng(0), len(weights)
-        table = np.column_stack([weights, *credits.values()])
-        sums = np.array(
-            [table.sum(axis=0), *(table[random.integers(0, cases or 1, cases)].sum(axis=0) for _ in range(_DRAWS))]
-        )
-        shares = dict(zip(credits, np.hsplit(sums[:, 1:] / np.maximum(sums[:, :1], 1e-12), len(credits)), strict=True))
-        return cls({name: each[0] for name, each in shares.items()}, {name: each[1:] for name, each in shares.items()})
+    def over_fixes(cls, comparisons: Sequence[RankingComparison]) -> Self:
+        """Pool all the dates, and resample the fixes."""
+        dates = [comparison.credits_per_fix() for comparison in comparisons]
+        weights = np.concatenate([date.weights for date in dates])
+        by_ranking = {name: np.concatenate([date.by_ranking[name] for date in dates]) for name in dates[0].by_ranking}
+        return cls.over_cases(Credits(weights, by_ranking))
 
-    def interval(self, name: str, less: str | None = None) -> Floats:
-        """The 95% interval for each budget: of a share, or of its lead over another ranking's."""
-        return np.asarray(np.quantile(self.draws[name] - (self.draws[less] if less else 0), [0.025, 0.975], axis=0).T)
+    @classmethod
+    def over_cases(cls, credits: Credits) -> Self:
+        """Resample the cases, with replacement."""
+        # One table holds the weights and then each ranking's credits, so that a resample is a single sum.
+        table = np.column_stack([credits.weights, *credits.by_ranking.values()])
+        case_count = len(table)
+        random = np.random.default_rng(0)
+        totals = [table.sum(axis=0)]
+        for _ in range(_RESAMPLES):
+            drawn_cases = random.integers(0, max(case_count, 1), case_count)
+            totals.append(table[drawn_cases].sum(axis=0))
+        total_weights, total_credits = np.hsplit(np.array(totals), [1])
+        all_shares = total_credits / np.maximum(total_weights, _TINY)
+
+        observed, resampled = {}, {}
+        for name, shares in zip(credits.by_ranking, np.hsplit(all_shares, len(credits.by_ranking)), strict=True):
+            observed[name] = shares[0]
+            resampled[name] = shares[1:]
+        return cls(observed, resampled)
+
+    def interval(self, name: str) -> Floats:
+        """Return, for each budget, the two ends of the 95% interval of a ranking's share."""
+        return _middle_95_percent(self.resampled[name])
+
+    def lead_interval(self, name: str, rival: str) -> Floats:
+        """Return, for each budget, the two ends of the 95% interval of a ranking's lead over a rival."""
+        return _middle_95_percent(self.resampled[name] - self.resampled[rival])
 
     def record(self, name: str) -> dict[str, Any]:
+        """Return a ranking's figures as JSON reports and model files hold them."""
         record: dict[str, Any] = {}
-        for budget, share, interval in zip(BUDGETS, self.found[name], self.interval(name), strict=True):
-            record |= {f"in_{budget:.0%}": round(float(share), 3), f"interval_{budget:.0%}": interval.round(3).tolist()}
+        for budget, share, interval in zip(BUDGETS, self.observed[name], self.interval(name), strict=True):
+            record[f"in_{budget:.0%}"] = round(float(share), 3)
+            record[f"interval_{budget:.0%}"] = interval.round(3).tolist()
         return record
 
+    def records(self) -> dict[str, dict[str, Any]]:
+        return {name: self.record(name) for name in self.observed}
 
-def by_method(priority: NDArray[Any], is_method: NDArray[np.bool_]) -> Floats:
-    """Code that is in no method is read last, as no ranking by method holds it."""
+
+def methods_first(priority: NDArray[Any], is_method: Flags) -> Floats:
+    """Put the code that is in no method last, since a ranking by method does not list it."""
     return np.where(is_method, priority, -np.inf)
 
 
-def _read(priority: NDArray[Any], lines: Floats) -> list[Floats]:
-    """For each budget, how much of each row is read. Ties are read at an even pace."""
-    _, tie = np.unique(-priority, return_inverse=True)
-    size = np.bincount(tie, lines)
-    before = np.cumsum(size) - size
-    return [np.clip((budget * size.sum() - before) / np.maximum(size, 1e-12), 0, 1)[tie] for budget in BUDGETS]
+def _middle_95_percent(resampled: Floats) -> Floats:
+    return np.asarray(np.quantile(resampled, [0.025, 0.975], axis=0).T)
+
+
+def _parts_read(priority: NDArray[Any], loc: Floats) -> list[Floats]:
+    """Return, for each budget, what part of each row is read. Rows of equal priority are read at an even pace."""
+    _, tie_of_row = np.unique(-priority, return_inverse=True)
+    lines_in_tie = np.bincount(tie_of_row, weights=loc)
+    lines_before_tie = np.cumsum(lines_in_tie) - lines_in_tie
+    parts_read = []
+    for budget in BUDGETS:
+        lines_left = budget * lines_in_tie.sum() - lines_before_tie
+        part_of_tie = np.clip(lines_left / np.maximum(lines_in_tie, _TINY), 0, 1)
+        parts_read.append(part_of_tie[tie_of_row])
+    return parts_read

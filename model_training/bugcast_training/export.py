@@ -1,9 +1,8 @@
-"""Turning fitted models into ONNX graphs, and graphs into one model file."""
+"""Turn fitted models into ONNX graphs, and graphs into one model file."""
 
 import os
 import zipfile
 from collections.abc import Mapping, Sequence
-from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,86 +12,113 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, compose, helper, numpy_helper
 
+from bugcast.model import feature_names
 from bugcast.model.file import load_model
 from bugcast.model.graph import Graph
-from bugcast.model.manifest import MANIFEST, Manifest
+from bugcast.model.manifest import MANIFEST, GraphInfo, Manifest
 from bugcast.support.arrays import Floats
 
-TOLERANCE = 1e-4
+PARITY_TOLERANCE = 1e-4
 
-_OPSETS = (("", 17), ("ai.onnx.ml", 1))
-_IR_VERSION = 8  # old enough for every onnxruntime that bugcast accepts
+_OPSET_VERSIONS = {"": 17, "ai.onnx.ml": 1}
+_IR_VERSION = 8  # This is old enough for every onnxruntime that bugcast accepts.
 
 
 class GraphBuilder:
-    """A graph from `features` [rows, columns] and perhaps `tokens` [rows, length] to one number for each row."""
+    """The builder makes a graph that gives one number for each row.
 
-    def __init__(self, columns: int) -> None:
-        self.columns = columns
+    The graph's inputs are `features` [rows, columns] and, if a node reads it, `tokens` [rows, length]. Values are
+    passed around by name: each method that adds one returns its name.
+    """
+
+    def __init__(self, column_count: int) -> None:
+        self.column_count = column_count
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
     def constant(self, values: NDArray[Any]) -> str:
-        self._constants.append(numpy_helper.from_array(values, f"constant_{len(self._constants)}"))
-        return self._constants[-1].name
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(values, name))
+        return name
 
     def apply(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        self._nodes.append(helper.make_node(operator, inputs, [f"value_{len(self._nodes)}"], **attributes))
-        return str(self._nodes[-1].output[0])
+        output = f"value_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
 
-    def include(self, data: bytes) -> str:
-        """The result of another graph with the same inputs."""
-        graph = compose.add_prefix_graph(onnx.load_from_string(data).graph, f"{len(self._nodes)}_", rename_inputs=False)
-        inputs = {f"{len(self._nodes)}_{name}": name for name in ("features", "tokens")}
+    def include(self, other: Graph) -> str:
+        """Copy in another graph that has the same inputs. A prefix keeps its names apart from those already here."""
+        prefix = f"{len(self._nodes)}_"
+        graph = compose.add_prefix_graph(onnx.load_from_string(other.data).graph, prefix, rename_inputs=False)
+        shared_inputs = {prefix + name: name for name in ("features", "tokens")}
         for node in graph.node:
-            node.input[:] = [inputs.get(name, name) for name in node.input]
+            node.input[:] = [shared_inputs.get(name, name) for name in node.input]
         self._nodes += graph.node
         self._constants += graph.initializer
         return str(graph.output[0].name)
 
     def finish(self, result: str) -> bytes:
-        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", self.columns])]
+        """Return the bytes of the ONNX model whose output is the value named `result`."""
+        inputs = [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", self.column_count])]
         if any("tokens" in node.input for node in self._nodes):
             inputs.append(helper.make_tensor_value_info("tokens", TensorProto.INT32, ["rows", "length"]))
         output = helper.make_tensor_value_info(result, TensorProto.FLOAT, ["rows", 1])
         graph = helper.make_graph(self._nodes, "bugcast", inputs, [output], self._constants)
-        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS]
+        opsets = [helper.make_opsetid(domain, version) for domain, version in _OPSET_VERSIONS.items()]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="bugcast")
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
 
 
+def risk_graph_info(features: Sequence[str]) -> GraphInfo:
+    """Describe a graph that gives the log of a method's relative rate of fixes from these features."""
+    return GraphInfo("method", "log_relative_rate", list(features), feature_names.VERSION)
+
+
 def weighted_sum(parts: Sequence[tuple[float, Graph]]) -> Graph:
-    """One graph for several with the same features. If one reads tokens, it comes first."""
-    info = parts[0][1].info
-    builder = GraphBuilder(len(info.features))
-    terms = [
-        builder.apply("Mul", builder.include(graph.data), builder.constant(np.array([weight], np.float32)))
-        for weight, graph in parts
-    ]
-    return Graph(info, builder.finish(reduce(partial(builder.apply, "Add"), terms)))
+    """Join pairs of a weight and a graph into one graph.
+
+    All must have the same features. If one reads tokens it must come first, as the sum takes on its description.
+    """
+    _, first_graph = parts[0]
+    builder = GraphBuilder(len(first_graph.info.features))
+    terms = []
+    for weight, graph in parts:
+        output = builder.include(graph)
+        terms.append(builder.apply("Mul", output, builder.constant(np.array([weight], np.float32))))
+    total = terms[0]
+    for term in terms[1:]:
+        total = builder.apply("Add", total, term)
+    return Graph(first_graph.info, builder.finish(total))
 
 
 def check_parity(exported: Floats, fitted: NDArray[Any]) -> float:
+    """Return the largest difference between a graph's outputs and its fitted model's. A large one is our bug."""
     difference = float(np.abs(exported - fitted).max())
-    if not difference <= TOLERANCE:
+    if np.isnan(difference) or difference > PARITY_TOLERANCE:
         raise AssertionError(f"the exported graph differs from the fitted model by {difference}")
     return difference
 
 
 def write_model(path: Path, manifest: Manifest, graphs: Mapping[str, Graph]) -> None:
-    """The file at `path` is either the old one or the whole new one, which is known to load."""
+    """Write a model file. Whatever happens, `path` holds either the old file or a whole new one that loads."""
     members = {MANIFEST: msgspec.json.format(msgspec.json.encode(manifest), indent=1)}
-    members |= {f"{name}.onnx": graph.data for name, graph in graphs.items()}
+    for name, graph in graphs.items():
+        members[f"{name}.onnx"] = graph.data
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                for name, data in members.items():
-                    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)  # undated, so repeatable
-            file.flush()
-            os.fsync(file.fileno())
+        _write_zip(draft, members)
         load_model(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _write_zip(path: Path, members: Mapping[str, bytes]) -> None:
+    with path.open("wb") as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in members.items():
+                # A bare `ZipInfo` has no date, so the same model always gives the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=9)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,4 +1,4 @@
-"""Telling the user which optional install is missing."""
+"""Tell the user which optional install is missing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,8 @@ from bugcast.support.errors import BugcastError
 
 
 @contextmanager
-def needs(extra: str) -> Iterator[None]:
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import within the block into an error that says which extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,97 +1,177 @@
-"""Labels: where the fixes of the following year landed, traced back to the lines of a snapshot."""
+"""Label the code of a past date: trace the fixes of the following year back to the lines that stood then."""
 
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from bugcast.history.commit_table import DAY, CommitTable
 from bugcast.history.index import History
 from bugcast.history.lines import Line
-from bugcast.history.versions import Version, file_versions
+from bugcast.history.versions import Tree, Version, file_versions
 from bugcast.scoring.rows import Rows
 from bugcast.support.arrays import Floats, Ints
 
-HORIZON = 365 * DAY
+HORIZON = 365 * DAY  # A fix counts if it comes within this many seconds of the date.
 
-Counts = Callable[[bytes], bool]
-
-_LEAST_CHANCE = 0.02
-_UNTANGLED_FILES = 10  # a fix of more files is mostly something else
+_LEAST_FIX_CHANCE = 0.02  # A commit that is less likely than this to be a fix is not traced.
+_MOST_FILES_OF_A_PURE_FIX = 10  # A fix of more files is mostly something else.
 
 
-@dataclass(frozen=True)
-class LaterFixes:
-    """Each row that a later fix changed. A fix weighs 1, split over all the lines that it changed."""
+class LaterFixes(Struct, frozen=True):
+    """The arrays have one entry for each fix and each row that it changed.
 
-    fix: Ints
+    A fix weighs 1, split evenly over all the lines that it changed. `share` is the part that fell on the row.
+    """
+
+    commit_index: Ints = field(name="fix")  # The cache stores it under this name.
     row: Ints
     share: Floats
 
     @property
-    def fixes(self) -> int:
-        return len(np.unique(self.fix))
+    def fix_count(self) -> int:
+        return len(np.unique(self.commit_index))
 
-    def per_row(self, rows: int) -> Floats:
-        return np.bincount(self.row, self.share, rows).astype(np.float64)
+    def per_row(self, row_count: int) -> Floats:
+        """Sum the shares of each row."""
+        return np.bincount(self.row, weights=self.share, minlength=row_count).astype(np.float64)
 
 
-class Future:
-    """One replay of the whole history, in which the lines of each cutoff and of each later fix are the same objects."""
+@dataclass(frozen=True)
+class Labels:
+    """A ranking is judged by `later_fixes`, and a model learns from `soft_labels`.
 
-    def __init__(self, history: History, changes: CommitTable, cutoffs: Collection[bytes], counts: Counts) -> None:
-        """`counts` says of a path whether its file is ranked."""
-        self._changes = changes
-        self._row_of = {commit.name: row for row, commit in enumerate(history.commits)}
-        _, trees = file_versions(history.commits, cutoffs)
-        same = {(version.commit.name, version.position): version for version in history.versions}
-        self._trees = {
-            cutoff: {path: same[version.commit.name, version.position] for path, version in trees[cutoff].items()}
-            for cutoff in cutoffs
+    A row's soft label is its share of every later commit, weighted by how surely that commit is a fix and no more.
+    """
+
+    later_fixes: LaterFixes
+    soft_labels: Floats
+
+
+class _RowsByLine(NamedTuple):
+    """Both tables are keyed by a line's `id`. They differ only at the last line of a method."""
+
+    of_line: dict[int, int]
+    of_place_below: dict[int, int]
+
+
+class FixTracer:
+    """The tracer replays the whole history once, and can then label any of its cutoffs.
+
+    Within one replay, a line that nobody changed is the same object in every version of its file, and a changed line
+    links to the one that it replaced. So the lines that a fix touched lead back to the lines of a cutoff.
+    """
+
+    def __init__(
+        self,
+        history: History,
+        commit_table: CommitTable,
+        cutoffs: Collection[bytes],
+        is_ranked: Callable[[bytes], bool],
+    ) -> None:
+        """`is_ranked` says of a path whether bugcast ranks that file."""
+        self._commit_table = commit_table
+        self._trees = _trees_at(history, cutoffs)
+        at_cutoffs = {version for tree in self._trees.values() for path, version in tree.items() if is_ranked(path)}
+        fix_of_version = _versions_of_possible_fixes(history, commit_table, is_ranked)
+
+        self._lines_of_version: dict[Version, list[Line]] = {}
+        self._touched_by_fix: dict[int, list[tuple[Line, bool]]] = defaultdict(list)
+        for version, touched, lines in history.replay(at_cutoffs.union(fix_of_version)):
+            if version in at_cutoffs:
+                self._lines_of_version[version] = lines
+            if version in fix_of_version and touched:
+                self._touched_by_fix[fix_of_version[version]] += touched
+
+    def labels(self, cutoff: bytes, known_commits: CommitTable, rows: Rows) -> Labels:
+        """Label the rows of one cutoff. `known_commits` is the history up to it."""
+        table = self._commit_table
+        possible_fixes = self._possible_fixes_after(cutoff, known_commits, rows)
+        commit_index = possible_fixes.commit_index
+        row = possible_fixes.row
+        share = np.where(rows.loc[row] > 0, possible_fixes.share, 0.0)
+
+        is_fix = table.is_fix[commit_index] & (share > 0)
+        later_fixes = LaterFixes(commit_index[is_fix], row[is_fix], share[is_fix])
+
+        purity = np.minimum(_MOST_FILES_OF_A_PURE_FIX / table.files[commit_index], 1)
+        confidence = table.fix_chance[commit_index] * purity
+        soft_labels = LaterFixes(commit_index, row, share * confidence).per_row(len(rows))
+        return Labels(later_fixes, soft_labels)
+
+    def _possible_fixes_after(self, cutoff: bytes, known_commits: CommitTable, rows: Rows) -> LaterFixes:
+        """Find the rows that each traced commit of the following year changed."""
+        table = self._commit_table
+        is_unknown = ~np.isin(table.numbers, known_commits.numbers)
+        is_in_next_year = is_unknown & (table.time <= known_commits.time[-1] + HORIZON)
+        rows_by_line = self._rows_by_line(cutoff, rows)
+
+        commit_indexes, changed_rows, shares = [], [], []
+        for commit_index, touched in self._touched_by_fix.items():
+            if not is_in_next_year[commit_index]:
+                continue
+            for row, line_count in _lines_touched_per_row(touched, rows_by_line).items():
+                commit_indexes.append(commit_index)
+                changed_rows.append(row)
+                shares.append(line_count / len(touched))
+        return LaterFixes(np.array(commit_indexes, np.int64), np.array(changed_rows, np.int64), np.array(shares))
+
+    def _rows_by_line(self, cutoff: bytes, rows: Rows) -> _RowsByLine:
+        rows_by_line = _RowsByLine({}, {})
+        for first_row, file in zip(rows.starts, rows.files, strict=False):
+            version = self._trees[cutoff][os.fsencode(file.path)]
+            line_ids = [id(line) for line in self._lines_of_version.get(version, [])]
+            line_indexes = np.arange(len(line_ids))
+            rows_of_lines = first_row + file.owners(line_indexes, np.zeros_like(line_indexes))
+            rows_below_lines = first_row + file.owners(line_indexes, np.ones_like(line_indexes))
+            rows_by_line.of_line.update(zip(line_ids, rows_of_lines.tolist(), strict=True))
+            rows_by_line.of_place_below.update(zip(line_ids, rows_below_lines.tolist(), strict=True))
+        return rows_by_line
+
+
+def _trees_at(history: History, cutoffs: Collection[bytes]) -> dict[bytes, Tree]:
+    """Return the files of each cutoff as the history's own `Version` objects, since those compare by identity."""
+    _, rebuilt_trees = file_versions(history.commits, cutoffs)
+    own_versions = {(version.commit.name, version.position): version for version in history.versions}
+    return {
+        cutoff: {
+            path: own_versions[version.commit.name, version.position] for path, version in rebuilt_trees[cutoff].items()
         }
-        standing = {version for tree in self._trees.values() for path, version in tree.items() if counts(path)}
-        change_of = changes.change.tolist()
-        is_near = changes.fix_chance >= min(_LEAST_CHANCE, changes.threshold)
-        fixing = {
-            version
-            for version in history.versions
-            if len(version.commit.parents) == 1
-            and is_near[change_of[self._row_of[version.commit.name]]]
-            and version.edit.new_path
-            and counts(version.edit.new_path)
-        }
-        self._lines: dict[Version, list[Line]] = {}
-        self._touched: dict[int, list[tuple[Line, bool]]] = defaultdict(list)
-        for version, touched, lines in history.replay(standing | fixing):
-            if version in standing:
-                self._lines[version] = lines
-            if version in fixing and touched:
-                self._touched[change_of[self._row_of[version.commit.name]]] += touched
+        for cutoff in cutoffs
+    }
 
-    def labels(self, cutoff: bytes, known: CommitTable, rows: Rows) -> tuple[LaterFixes, Floats]:
-        """The fixes; and to learn from, each row's share of every change, by how surely that is a fix and no more."""
-        place: dict[int, tuple[int, int]] = {}  # a line's row, and the row of the place just below it
-        for start, file in zip(rows.starts, rows.files, strict=False):
-            lines = self._lines.get(self._trees[cutoff][os.fsencode(file.path)], [])
-            numbers = np.arange(len(lines))
-            on, below = ((start + file.owners(numbers, np.full_like(numbers, step))).tolist() for step in (0, 1))
-            place.update(zip(map(id, lines), zip(on, below, strict=True), strict=True))
-        changes = self._changes
-        is_later = ~np.isin(changes.numbers, known.numbers) & (changes.time <= known.time[-1] + HORIZON)
-        hits: Counter[tuple[int, int, int]] = Counter()
-        for change, touched in self._touched.items():
-            line: Line | None
-            for line, just_below in touched if is_later[change] else ():
-                while line and id(line) not in place:
-                    line = line[2]
-                if line:
-                    hits[change, place[id(line)][just_below], len(touched)] += 1
-        fix, row, size = np.array(list(hits), np.int64).reshape(-1, 3).T
-        share = np.array(list(hits.values())) / size * (rows.loc[row] > 0)
-        sureness = changes.fix_chance[fix] * np.minimum(_UNTANGLED_FILES / changes.files[fix], 1)
-        is_fix = changes.is_fix[fix] & (share > 0)
-        return LaterFixes(fix[is_fix], row[is_fix], share[is_fix]), LaterFixes(fix, row, share * sureness).per_row(
-            len(rows)
-        )
+
+def _versions_of_possible_fixes(
+    history: History, commit_table: CommitTable, is_ranked: Callable[[bytes], bool]
+) -> dict[Version, int]:
+    """Map each version of a ranked file that a fix may have made to that fix's commit index.
+
+    The commits of a small pull request are one fix, which has the index of their merge.
+    """
+    commit_names = (commit.name for commit in history.commits)
+    fix_of_commit = dict(zip(commit_names, commit_table.change.tolist(), strict=True))
+    may_be_fix = commit_table.fix_chance >= min(_LEAST_FIX_CHANCE, commit_table.threshold)
+    fix_of_version = {}
+    for version in history.versions:
+        commit_index = fix_of_commit[version.commit.name]
+        path = version.edit.new_path
+        if len(version.commit.parents) == 1 and may_be_fix[commit_index] and path and is_ranked(path):
+            fix_of_version[version] = commit_index
+    return fix_of_version
+
+
+def _lines_touched_per_row(touched: list[tuple[Line, bool]], rows_by_line: _RowsByLine) -> Counter[int]:
+    """Follow each touched line back to the cutoff. A line that was first written after it belongs to no row."""
+    line_counts: Counter[int] = Counter()
+    line: Line | None
+    for line, only_inserted_below in touched:
+        row_of = rows_by_line.of_place_below if only_inserted_below else rows_by_line.of_line
+        while line and id(line) not in row_of:
+            _key, _mark, line = line
+        if line:
+            line_counts[row_of[id(line)]] += 1
+    return line_counts

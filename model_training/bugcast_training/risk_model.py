@@ -1,93 +1,74 @@
-"""Fitting everything that a model file holds about risk, and scoring it on projects that it has not seen."""
+"""Fit all that a model file holds about risk: its two graphs, and the levels that turn their rates into fixes."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from bugcast.model.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY, Levels
 from bugcast.support.arrays import Floats
-from bugcast.support.workers import Progress
-from bugcast_training.effort import LEAST_FIXES, Shares, Trial, by_method
-from bugcast_training.examples import Examples, log_rates
-from bugcast_training.mining import Table
+from bugcast_training.examples import Examples, predict_log_rates
+from bugcast_training.export import weighted_sum
+from bugcast_training.mining import MethodTable
 
-Fit = Callable[[Examples, Sequence[str]], Graph]
+# Such a function fits a graph to the examples, from the features that are named.
+FitGraph = Callable[[Examples, Sequence[str]], Graph]
+
+NETWORK_SHARE = 0.5  # The network gives this share of the blend's log-rate, and the trees give the rest.
 
 # Comments add nothing that can be measured, and with them a gate could be passed by deleting some.
-FEATURES = {
-    name: [feature for feature in known if feature not in COMMENTS]
-    for name, known in ((RISK, ALL), (RISK_WITHOUT_HISTORY, WITHOUT_HISTORY))
-}
-BASELINES: dict[str, Callable[[Table], NDArray[Any]]] = {
-    "smallest first": lambda table: -table.loc,
-    "longest first": lambda table: table.loc,
-    "recent changes per line": lambda table: table.column("churn_365"),
-    "recent fixes per line": lambda table: table.column("fixing_365"),
+GRAPH_FEATURES = {
+    RISK: [feature for feature in ALL if feature not in COMMENTS],
+    RISK_WITHOUT_HISTORY: [feature for feature in WITHOUT_HISTORY if feature not in COMMENTS],
 }
 
+_NEGATIVE_BINOMIAL_SHAPE = 2
 
-def fit_graphs(tables: Sequence[Table], fit: Fit) -> dict[str, Graph]:
+
+def blend(network: Graph, trees: Graph) -> Graph:
+    """Join a network and trees as the shipped model does."""
+    return weighted_sum([(NETWORK_SHARE, network), (1 - NETWORK_SHARE, trees)])
+
+
+def fit_risk_graphs(tables: Sequence[MethodTable], fit_graph: FitGraph) -> dict[str, Graph]:
+    """Fit one graph for code with a history, and one for code without."""
     examples = Examples.of(tables)
-    return {name: fit(examples, features) for name, features in FEATURES.items()}
+    return {name: fit_graph(examples, features) for name, features in GRAPH_FEATURES.items()}
 
 
-def fit_levels(tables: Sequence[Table], without_history: Graph) -> Levels:
-    fixes = np.array([table.fixes.sum() for table in tables])
-    inputs = np.array([(table.recent_fixes, table.lines.sum()) for table in tables])
-
-    def deviance(logs: NDArray[np.float64]) -> float:
-        # Counts of fixes swing far more than Poisson's do; this is the negative binomial's loss, with shape 2.
-        expected = inputs @ np.exp(logs)
-        return float(((fixes + 2) * np.log(expected + 2) - fixes * np.log(expected)).sum())
-
-    per_recent_fix, per_line = np.exp(minimize(deviance, [0.0, -9.0], bounds=[(-5, 3), (-14, -3)]).x)
-    fixed = [table for table in tables if table.fixes.any()]
-    by_shape = np.median([t.fixes.sum() / (np.exp(log_rates(without_history, t)) @ t.lines) for t in fixed])
-    typical = np.median([table.fixes.sum() / table.lines.sum() for table in fixed])
-    return Levels(*(float(f"{value:.4g}") for value in (per_recent_fix, per_line, by_shape, typical)))
-
-
-def project_folds(tables: Sequence[Table], folds: int) -> list[list[str]]:
-    """The projects to leave out in each round. Empty if there are too few for that."""
-    projects = sorted({table.project for table in tables if table.fixes.any()})
-    folds = min(folds, len(projects))
-    return [projects[fold::folds] for fold in range(folds)] if folds >= 2 else []
-
-
-def beside_baselines(table: Table, own: Mapping[str, Floats]) -> Trial:
-    priorities = {**own, **{name: rank(table) for name, rank in BASELINES.items()}}
-    return Trial(
-        table.lines, table.later_fixes, {name: by_method(each, table.is_method) for name, each in priorities.items()}
+def fit_levels(tables: Sequence[MethodTable], graph_without_history: Graph) -> Levels:
+    """Fit the constants that say how many fixes a repository will get in a year."""
+    per_recent_fix, per_line = _fit_yearly_total(tables)
+    scales_without_history, fixes_per_line = [], []
+    for table in tables:
+        if table.has_fixes:
+            relative_total = np.exp(predict_log_rates(graph_without_history, table)) @ table.weighted_loc
+            scales_without_history.append(table.total_fixes / relative_total)
+            fixes_per_line.append(table.total_fixes / table.weighted_loc.sum())
+    return Levels(
+        per_recent_fix=_to_four_digits(per_recent_fix),
+        per_line=_to_four_digits(per_line),
+        per_line_without_history=_to_four_digits(np.median(scales_without_history)),
+        floor=_to_four_digits(np.median(fixes_per_line)),
     )
 
 
-def over_projects(scored: Sequence[tuple[Table, Mapping[str, Floats]]]) -> Shares | None:
-    """The mean over projects of the mean over their dates, beside the baselines. Projects are resampled."""
-    shares: dict[str, dict[str, list[Floats]]] = defaultdict(lambda: defaultdict(list))
-    for table, own in scored:
-        if table.fixes.sum() >= LEAST_FIXES:
-            for name, found in beside_baselines(table, own).shares().items():
-                shares[name][table.project].append(found)
-    means = {name: np.array([np.mean(dates, axis=0) for dates in each.values()]) for name, each in shares.items()}
-    return Shares.of(np.ones(len(next(iter(means.values())))), means) if means else None
+def _fit_yearly_total(tables: Sequence[MethodTable]) -> Floats:
+    """Return the fixes to expect in a year for each recent fix, and for each line."""
+    fixes = np.array([table.total_fixes for table in tables])
+    predictors = np.array([(table.recent_fixes, table.weighted_loc.sum()) for table in tables])
+
+    def loss(log_coefficients: Floats) -> float:
+        # Counts of fixes swing far more than Poisson's do, so this is the negative binomial's loss.
+        shape = _NEGATIVE_BINOMIAL_SHAPE
+        expected = predictors @ np.exp(log_coefficients)
+        return float(((fixes + shape) * np.log(expected + shape) - fixes * np.log(expected)).sum())
+
+    best = minimize(loss, x0=[0.0, -9.0], bounds=[(-5, 3), (-14, -3)])
+    return np.asarray(np.exp(best.x))
 
 
-def left_out_scores(tables: Sequence[Table], fit: Fit, folds: int, progress: Progress) -> dict[str, Any]:
-    rounds, scored = project_folds(tables, folds), []
-    for done, left_out in enumerate(rounds):
-        progress("Scoring on projects left out", done, len(rounds))
-        graphs = fit_graphs([table for table in tables if table.project not in left_out], fit)
-        scored += [
-            (table, {name: log_rates(graph, table) for name, graph in graphs.items()})
-            for table in tables
-            if table.project in left_out
-        ]
-    progress("Scoring on projects left out", len(rounds), len(rounds))
-    shares = over_projects(scored)
-    return {name: shares.record(name) for name in shares.found} if shares else {}
+def _to_four_digits(value: float) -> float:
+    return float(f"{value:.4g}")

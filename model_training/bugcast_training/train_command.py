@@ -1,5 +1,7 @@
+"""`bugcast train` fits a model, writes it to a file and says how well it did."""
+
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,10 @@ from bugcast.reports.terminal import progress
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import count, printable
 from bugcast.support.workers import Workers
-from bugcast_training.cluster import cluster
-from bugcast_training.corpus import Project, corpus_projects, distinct, local_project
+from bugcast_training.cluster import cluster_executor
+from bugcast_training.corpus import PinnedRepository, corpus_repositories, local_repository, without_duplicates
 from bugcast_training.effort import LEAST_FIXES
-from bugcast_training.extras import needs
+from bugcast_training.extras import needs_extra
 
 _COUNT = click.IntRange(min=1)
 
@@ -36,7 +38,7 @@ def command(
     repos: tuple[Path, ...], out: Path, corpus: Path | None, clones: Path | None, address: str | None, **recipe: Any
 ) -> None:
     """Teach the shipped model the history of repositories. With none given, of the one around the current folder."""
-    with needs("train"):
+    with needs_extra("train"):
         from bugcast_training.export import write_model
         from bugcast_training.trainer import Recipe, train
 
@@ -44,38 +46,59 @@ def command(
         raise BugcastError("--corpus and --clones go together")
     if out.is_dir() or not os.access(out.parent, os.W_OK):
         raise BugcastError(f"{out} cannot be written: give a file in a folder that exists and is writable")
-    projects = corpus_projects(corpus, clones) if corpus and clones else []
-    projects = distinct(projects + [local_project(folder) for folder in repos or ([] if corpus else [Path.cwd()])])
+    repositories = _chosen_repositories(repos, corpus, clones)
     with (
-        cluster(address) as executor,
-        needs("train"),
-        progress() as report,
-        Workers(report, executor=executor) as workers,
+        cluster_executor(address) as executor,
+        needs_extra("train"),
+        progress() as report_progress,
+        Workers(report_progress, executor=executor) as workers,
     ):
-        manifest, graphs = train(projects, Recipe(**recipe), workers)
+        manifest, graphs = train(repositories, Recipe(**recipe), workers)
+
+    # Only a correction has a validation. A model from scratch is cross-validated instead.
     validation = manifest.scores.get("validation")
-    if validation and not validation["wins"] and _is_in_use(out, projects):
+    if validation and not validation["wins"] and _is_in_use(out, repositories):
         outcome = f"Left {out} as it is, since it is in use. Another --out would get the new model, which learned"
     else:
         write_model(out, manifest, graphs)
         outcome = f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB), learned"
-    for line in (f"{outcome} {_learned(manifest)}", *(_verdict(validation, out) if validation else _scores(manifest))):
+    click.echo(printable(f"{outcome} {_learned_from(manifest)}"))
+    score_lines = _validation_lines(validation, out) if validation else _cross_validation_lines(manifest)
+    for line in score_lines:
         click.echo(printable(line))
 
 
-def _is_in_use(out: Path, projects: list[Project]) -> bool:
-    named = (root / name for each in projects if (root := each.repository.work_tree) and (name := each.settings.model))
-    return out.exists() and any(path.exists() and path.samefile(out) for path in named)
+def _chosen_repositories(folders: Sequence[Path], corpus: Path | None, clones: Path | None) -> list[PinnedRepository]:
+    repositories = []
+    if corpus and clones:
+        repositories += corpus_repositories(corpus, clones)
+    elif not folders:
+        folders = [Path.cwd()]
+    repositories += [local_repository(folder) for folder in folders]
+    return without_duplicates(repositories)
 
 
-def _learned(manifest: Manifest) -> str:
+def _is_in_use(out: Path, repositories: list[PinnedRepository]) -> bool:
+    """Say whether the settings of any of the repositories name this file as their model."""
+    if not out.exists():
+        return False
+    for repository in repositories:
+        if repository.git.work_tree and repository.settings.model:
+            model_path = repository.git.work_tree / repository.settings.model
+            if model_path.exists() and model_path.samefile(out):
+                return True
+    return False
+
+
+def _learned_from(manifest: Manifest) -> str:
     training = manifest.training
+    rows = count(training["rows"], "row")
+    fixes = count(training["fixes"], "fix")
     dates = count(sum(len(repository["dates"]) for repository in training["repositories"]), "date")
-    rows, fixes = count(training["rows"], "row"), count(training["fixes"], "fix")
     return f"from {rows} and {fixes} at {dates}. Device: {training['device']}."
 
 
-def _verdict(validation: dict[str, Any], out: Path) -> Iterator[str]:
+def _validation_lines(validation: dict[str, Any], out: Path) -> Iterator[str]:
     if validation["fixes"] < LEAST_FIXES:
         yield (
             f"Not recommended: it could not be tested. That takes {LEAST_FIXES} fixes in the last year, and fixes in"
@@ -83,7 +106,7 @@ def _verdict(validation: dict[str, Any], out: Path) -> Iterator[str]:
         )
         return
     yield f"Learning only from before {validation['since']}, and tested on the {validation['fixes']:,} fixes since:"
-    yield from _table(validation["shares"])
+    yield from _table_of_shares(validation["shares"])
     ahead = f"In 20% of the lines it is ahead of the shipped model in {validation['ahead_in']:.0%} of resamples"
     if validation["wins"]:
         yield f'Recommended. {ahead}. To use it, commit it and put model = "{out.name}" in {FILE_NAME}.'
@@ -91,15 +114,15 @@ def _verdict(validation: dict[str, Any], out: Path) -> Iterator[str]:
         yield f"Not recommended: keep the shipped model. {ahead}, which is no clear win."
 
 
-def _scores(manifest: Manifest) -> Iterator[str]:
+def _cross_validation_lines(manifest: Manifest) -> Iterator[str]:
     if manifest.scores["risk"]:
         yield "On projects left out:"
-        yield from _table(manifest.scores["risk"])
+        yield from _table_of_shares(manifest.scores["risk"])
     else:
         yield "It has not been scored: that takes two folds, and two repositories with 10 fixes in a year."
 
 
-def _table(shares: dict[str, dict[str, Any]]) -> Iterator[str]:
+def _table_of_shares(records: dict[str, dict[str, Any]]) -> Iterator[str]:
     yield f"  {'share of the fixes':<26}in 5%  in 20% of the lines"
-    for name, found in shares.items():
-        yield f"  {name:<26}{found['in_5%']:.3f}  {found['in_20%']:.3f}"
+    for ranking, record in records.items():
+        yield f"  {ranking:<26}{record['in_5%']:.3f}  {record['in_20%']:.3f}"

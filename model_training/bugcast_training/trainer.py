@@ -1,10 +1,10 @@
-"""From repositories to a model: the shipped one corrected for a team, or one made from scratch."""
+"""Make a model from repositories: either correct the shipped model for a team, or fit a new one from scratch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -14,109 +14,155 @@ from bugcast.model.graph import Graph
 from bugcast.model.manifest import CHANGE, FIX, FORMAT, RISK, RISK_WITHOUT_HISTORY, Manifest
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
-from bugcast_training import change_model, fix_finder, risk_model
-from bugcast_training.corpus import Project
+from bugcast_training.change_model import LEAST_CHANGES, cross_validate_change_model, fit_change_model
+from bugcast_training.corpus import PinnedRepository
 from bugcast_training.correction import fit_correction
+from bugcast_training.cross_validation import cross_validate_risk
 from bugcast_training.examples import Examples
-from bugcast_training.export import weighted_sum
-from bugcast_training.mining import Mined, mine
+from bugcast_training.fix_finder import cross_validate_fix_finder, fit_fix_finder, label_commits
+from bugcast_training.mining import MinedRepository, all_tables, mine_all
+from bugcast_training.risk_model import blend, fit_levels, fit_risk_graphs
 from bugcast_training.trees import fit_trees
 
-NETWORK_SHARE = 0.5  # of the blend's log-rate
-
-_LEAST_LISTS = 4  # one to leave out, and the rest to choose a threshold among
-
-Trained = tuple[Manifest, dict[str, Graph]]
+_LEAST_FIX_LISTS = 4  # One is left out, and a threshold is chosen among the rest.
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A recipe holds the options of `bugcast train` that decide what is fitted."""
+
     dates: int = 8
     from_scratch: bool = False
-    network: str | None = None  # alone, instead of the blend
+    network: str | None = None  # If a network is named, it is fitted alone, in place of the blend.
     fix_lists: Path | None = None
     folds: int = 3
     epochs: int = 8
 
 
-def train(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
-    from_scratch = recipe.from_scratch or recipe.network or recipe.fix_lists
-    return (_from_scratch if from_scratch else _corrected)(projects, recipe, workers)
+class TrainedModel(NamedTuple):
+    manifest: Manifest
+    graphs: dict[str, Graph]
 
 
-def mine_all(
-    projects: Sequence[Project], finder: Graph, dates: int, last_whole: bool, workers: Workers
-) -> dict[str, Mined]:
-    """Several repositories get a core each. A single one gets them all."""
-    job = partial(
-        mine, finder=finder, dates=dates, last_whole=last_whole, workers=None if workers.spreads(projects) else workers
+class _FixFinder(NamedTuple):
+    """The graph comes with what the model file records of its training and its scores."""
+
+    graph: Graph
+    training: Any
+    scores: Any
+
+
+def train(repositories: Sequence[PinnedRepository], recipe: Recipe, workers: Workers) -> TrainedModel:
+    if recipe.from_scratch or recipe.network or recipe.fix_lists:
+        return _train_from_scratch(repositories, recipe, workers)
+    return _correct_shipped_model(repositories, recipe, workers)
+
+
+def _correct_shipped_model(repositories: Sequence[PinnedRepository], recipe: Recipe, workers: Workers) -> TrainedModel:
+    shipped = load_model()
+    for_risk = [repository for repository in repositories if repository.trains_risk]
+    mined = mine_all(for_risk, shipped.graphs[FIX], recipe.dates, workers, keep_last_whole=True)
+    correction = fit_correction([repository.tables for repository in mined.values()], shipped.graphs[RISK], workers)
+    manifest = structs.replace(
+        shipped.manifest,
+        graphs=shipped.manifest.graphs | {RISK: correction.graph.info},
+        training={
+            **_describe_data(for_risk, mined),
+            "learner": "correction",
+            "device": "CPU",
+            "corrects": shipped.manifest.training,
+        },
+        scores={
+            "fix_finder": shipped.manifest.scores["fix_finder"],
+            "change": shipped.manifest.scores["change"],
+            "validation": correction.validation,
+        },
     )
-    return dict(zip((each.name for each in projects), workers.each("Mining repositories", job, projects), strict=True))
+    return TrainedModel(manifest, shipped.graphs | {RISK: correction.graph})
 
 
-def _corrected(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
-    shipped, projects = load_model(), [project for project in projects if project.risk]
-    mined = mine_all(projects, shipped.graphs[FIX], recipe.dates, True, workers)
-    graph, validation = fit_correction([each.tables for each in mined.values()], shipped.graphs[RISK], workers)
-    base = shipped.manifest
-    training = _learned_from(projects, mined) | {"learner": "correction", "device": "CPU", "corrects": base.training}
-    scores = {name: base.scores[name] for name in ("fix_finder", "change")} | {"validation": validation}
-    manifest = structs.replace(base, graphs=base.graphs | {RISK: graph.info}, training=training, scores=scores)
-    return manifest, shipped.graphs | {RISK: graph}
+def _train_from_scratch(repositories: Sequence[PinnedRepository], recipe: Recipe, workers: Workers) -> TrainedModel:
+    from bugcast_training.networks.backend import device_name  # Keras takes seconds to load.
 
+    if recipe.fix_lists:
+        fix_finder = _train_fix_finder(repositories, recipe.fix_lists, workers)
+    else:
+        fix_finder = _shipped_fix_finder()
+    for_risk = [repository for repository in repositories if repository.trains_risk]
+    mined = mine_all(for_risk, fix_finder.graph, recipe.dates, workers)
 
-def _from_scratch(projects: Sequence[Project], recipe: Recipe, workers: Workers) -> Trained:
-    from bugcast_training.networks.backend import device  # Keras takes seconds to load
-
-    finder, finder_data, finder_scores = _finder(projects, recipe.fix_lists, workers)
-    projects = [project for project in projects if project.risk]
-    mined = mine_all(projects, finder, recipe.dates, False, workers)
-    tables, fit = [table for each in mined.values() for table in each.tables], partial(_fit, recipe, workers)
-    graphs = risk_model.fit_graphs(tables, fit) | {FIX: finder}
+    tables = all_tables(mined.values())
+    fit_graph = partial(_fit_risk_graph, recipe, workers)
+    graphs = fit_risk_graphs(tables, fit_graph)
+    graphs[FIX] = fix_finder.graph
     scores = {
-        "risk": risk_model.left_out_scores(tables, fit, recipe.folds, workers.progress),
-        "fix_finder": finder_scores,
+        "risk": cross_validate_risk(tables, fit_graph, recipe.folds, workers.progress),
+        "fix_finder": fix_finder.scores,
     }
-    changes = {name: each.changes for name, each in mined.items()}
-    if sum(table.is_settled.sum() for table in changes.values()) >= change_model.LEAST_CHANGES:
-        graphs[CHANGE] = change_model.fit_change_model(list(changes.values()))
-        scores["change"] = change_model.left_out_scores(changes, recipe.folds)
-    training = {"learner": recipe.network or "blend", "device": device(), "fix_finder": finder_data}
-    infos, levels = (
-        {n: graph.info for n, graph in graphs.items()},
-        risk_model.fit_levels(tables, graphs[RISK_WITHOUT_HISTORY]),
+
+    change_tables = {name: repository.changes for name, repository in mined.items()}
+    settled_changes = sum(table.is_settled.sum() for table in change_tables.values())
+    if settled_changes >= LEAST_CHANGES:
+        graphs[CHANGE] = fit_change_model(list(change_tables.values()))
+        scores["change"] = cross_validate_change_model(change_tables, recipe.folds)
+
+    manifest = Manifest(
+        format=FORMAT,
+        grammar=GRAMMAR,
+        graphs={name: graph.info for name, graph in graphs.items()},
+        levels=fit_levels(tables, graphs[RISK_WITHOUT_HISTORY]),
+        training={
+            **_describe_data(for_risk, mined),
+            "learner": recipe.network or "blend",
+            "device": device_name(),
+            "fix_finder": fix_finder.training,
+        },
+        scores=scores,
     )
-    return Manifest(FORMAT, GRAMMAR, infos, levels, _learned_from(projects, mined) | training, scores), graphs
+    return TrainedModel(manifest, graphs)
 
 
-def _fit(recipe: Recipe, workers: Workers, examples: Examples, names: Sequence[str]) -> Graph:
+def _fit_risk_graph(recipe: Recipe, workers: Workers, examples: Examples, feature_names: Sequence[str]) -> Graph:
     from bugcast_training.networks.rate import fit_network
 
-    network = fit_network(recipe.network or "cnn-mlp", recipe.epochs, workers.progress, examples, names).graph
+    network = fit_network(recipe.network or "cnn-mlp", examples, feature_names, recipe.epochs, workers.progress).graph
     if recipe.network:
         return network
-    return weighted_sum([(NETWORK_SHARE, network), (1 - NETWORK_SHARE, fit_trees(examples, names))])
+    return blend(network, fit_trees(examples, feature_names))
 
 
-def _learned_from(projects: Sequence[Project], mined: dict[str, Mined]) -> dict[str, Any]:
-    tables = [table for each in mined.values() for table in each.tables]
+def _describe_data(repositories: Sequence[PinnedRepository], mined: Mapping[str, MinedRepository]) -> dict[str, Any]:
+    """Return what the model file records of the data from which the model learned."""
+    descriptions = []
+    for repository in repositories:
+        dates = [table.date for table in mined[repository.name].tables]
+        descriptions.append({**repository.identity(), "dates": dates})
+    tables = all_tables(mined.values())
     return {
-        "repositories": [
-            project.identity() | {"dates": [table.date for table in mined[project.name].tables]} for project in projects
-        ],
+        "repositories": descriptions,
         "rows": round(sum(float(table.sample_weight.sum()) for table in tables)),
-        "fixes": round(sum(float(table.fixes.sum()) for table in tables)),
+        "fixes": round(sum(table.total_fixes for table in tables)),
     }
 
 
-def _finder(projects: Sequence[Project], fix_lists: Path | None, workers: Workers) -> tuple[Graph, Any, Any]:
-    """The fix finder, what it learned from, and its scores."""
-    if fix_lists is None:
-        shipped = load_model()
-        return shipped.graphs[FIX], shipped.manifest.training["fix_finder"], shipped.manifest.scores["fix_finder"]
-    listed = [project for project in projects if project.fix_list]
-    if len(listed) < _LEAST_LISTS:
-        raise BugcastError(f"--fix-lists needs a corpus in which {_LEAST_LISTS} or more repositories have a `fix_list`")
-    labelled = [fix_finder.labelled(project, fix_lists, workers) for project in listed]
-    data = [project.identity() for project in listed]
-    return fix_finder.fit_fix_finder(labelled), data, fix_finder.left_out_scores(labelled)
+def _shipped_fix_finder() -> _FixFinder:
+    shipped = load_model()
+    return _FixFinder(
+        graph=shipped.graphs[FIX],
+        training=shipped.manifest.training["fix_finder"],
+        scores=shipped.manifest.scores["fix_finder"],
+    )
+
+
+def _train_fix_finder(repositories: Sequence[PinnedRepository], fix_lists: Path, workers: Workers) -> _FixFinder:
+    with_lists = [repository for repository in repositories if repository.fix_list]
+    if len(with_lists) < _LEAST_FIX_LISTS:
+        raise BugcastError(
+            f"--fix-lists needs a corpus in which {_LEAST_FIX_LISTS} or more repositories have a `fix_list`"
+        )
+    labelled = [label_commits(repository, fix_lists, workers) for repository in with_lists]
+    return _FixFinder(
+        graph=fit_fix_finder(labelled),
+        training=[repository.identity() for repository in with_lists],
+        scores=cross_validate_fix_finder(labelled),
+    )

@@ -1,5 +1,6 @@
-"""LightGBM's trees as a node of an ONNX graph."""
+"""Turn LightGBM's trees into a node of an ONNX graph."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import lightgbm
@@ -13,40 +14,68 @@ from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast_training.export import GraphBuilder, check_parity
 
-REPEATABLE = {"seed": 0, "deterministic": True, "force_col_wise": True, "verbose": -1}
+# With these, LightGBM fits the same trees on every run, and prints nothing.
+REPEATABLE_SETTINGS = {"seed": 0, "deterministic": True, "force_col_wise": True, "verbose": -1}
+
+_MOST_PARITY_ROWS = 20_000
 
 
-def trees_graph(info: GraphInfo, booster: lightgbm.Booster, inputs: NDArray[np.float32]) -> Graph:
-    """Checked on a sample of the inputs."""
-    builder, sample = GraphBuilder(len(info.features)), inputs[:: len(inputs) // 20_000 + 1]
+def export_trees(info: GraphInfo, booster: lightgbm.Booster, inputs: NDArray[np.float32]) -> Graph:
+    """Make a graph of the trees alone, and check on a sample of `inputs` that it gives what they give."""
+    builder = GraphBuilder(len(info.features))
     graph = Graph(info, builder.finish(add_trees(builder, booster)))
+    step = len(inputs) // _MOST_PARITY_ROWS + 1
+    sample = inputs[::step]
     check_parity(graph.run(sample), np.asarray(booster.predict(sample, raw_score=True)))
     return graph
 
 
 def add_trees(builder: GraphBuilder, booster: lightgbm.Booster) -> str:
-    """The sum of the trees, before any link function."""
-    # Read as a plain regression, since the converter would otherwise append the link.
-    lines = booster.model_to_string().split("\n")
-    plain = {"objective=": "objective=regression", "[objective:": "[objective: regression]"}
-    text = "\n".join(next((plain[key] for key in plain if line.startswith(key)), line) for line in lines)
-    types = [("features", FloatTensorType([None, builder.columns]))]
-    converted = convert_lightgbm(lightgbm.Booster(model_str=text), initial_types=types)
-    (node,) = (node for node in converted.graph.node if node.op_type == "TreeEnsembleRegressor")
-    attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
+    """Add a node that gives the sum of the trees, before any link function, and return the name of its output."""
+    input_types = [("features", FloatTensorType([None, builder.column_count]))]
+    converted = convert_lightgbm(_as_plain_regression(booster), initial_types=input_types)
+    (ensemble,) = (node for node in converted.graph.node if node.op_type == "TreeEnsembleRegressor")
+    attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in ensemble.attribute}
     del attributes["nodes_hitrates"]
-    # LightGBM splits at doubles and ONNX at floats. Rounding up would send a value to the wrong side.
-    exact = [threshold for tree in booster.dump_model()["tree_info"] for threshold in _thresholds(tree)]
-    lowered = {float(np.float32(value)) for value in exact if float(np.float32(value)) > value}
-    attributes["nodes_values"] = [
-        float(np.nextafter(np.float32(value), np.float32(-np.inf))) if value in lowered else value
-        for value in attributes["nodes_values"]
-    ]
+    attributes["nodes_values"] = _rounded_down(attributes["nodes_values"], booster)
     return builder.apply("TreeEnsembleRegressor", "features", domain="ai.onnx.ml", **attributes)
 
 
-def _thresholds(tree: dict[str, Any]) -> list[float]:
-    nodes = [tree["tree_structure"]]
-    for node in nodes:
-        nodes += [node[side] for side in ("left_child", "right_child") if side in node]
-    return [node["threshold"] for node in nodes if "threshold" in node]
+def _as_plain_regression(booster: lightgbm.Booster) -> lightgbm.Booster:
+    """Copy the trees under another objective, since the converter would otherwise append the link function."""
+    lines = []
+    for line in booster.model_to_string().split("\n"):
+        if line.startswith("objective="):
+            lines.append("objective=regression")
+        elif line.startswith("[objective:"):
+            lines.append("[objective: regression]")
+        else:
+            lines.append(line)
+    return lightgbm.Booster(model_str="\n".join(lines))
+
+
+def _rounded_down(converted_thresholds: list[float], booster: lightgbm.Booster) -> list[float]:
+    """Lower each threshold that the converter rounded up.
+
+    LightGBM splits at doubles and ONNX at floats. Rounding up would send a value to the wrong side.
+    """
+    rounded_up = set()
+    for tree in booster.dump_model()["tree_info"]:
+        for exact in _thresholds(tree):
+            rounded = float(np.float32(exact))
+            if rounded > exact:
+                rounded_up.add(rounded)
+    return [_float_below(threshold) if threshold in rounded_up else threshold for threshold in converted_thresholds]
+
+
+def _float_below(value: float) -> float:
+    return float(np.nextafter(np.float32(value), np.float32(-np.inf)))
+
+
+def _thresholds(tree: dict[str, Any]) -> Iterator[float]:
+    pending = [tree["tree_structure"]]
+    while pending:
+        node = pending.pop()
+        if "threshold" in node:
+            yield node["threshold"]
+            pending += [node["left_child"], node["right_child"]]

@@ -1,4 +1,4 @@
-"""Boosted trees that learn fixes as a rate, with lines as exposure."""
+"""Fit boosted trees that learn fixes as a Poisson rate."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,35 +6,56 @@ from typing import NamedTuple
 import lightgbm
 import numpy as np
 
-from bugcast.model import feature_names
 from bugcast.model.graph import Graph
-from bugcast.model.manifest import GraphInfo
 from bugcast.support.workers import cores
-from bugcast_training.examples import Examples, columns
-from bugcast_training.tree_export import REPEATABLE, trees_graph
+from bugcast_training.examples import Examples, select_columns
+from bugcast_training.export import risk_graph_info
+from bugcast_training.tree_export import REPEATABLE_SETTINGS, export_trees
 
-_SETTINGS = {"objective": "poisson", "min_data_in_leaf": 5, "feature_fraction": 0.3, "max_bin": 63}
-# More of these never lowers what the trees give.
-_RISING = ("churn", "fixing", "fixes", "changes", "cognitive", "nesting", "heat", "writing")
-_FALLING = ("days_since_change", "days_since_fix")
+# More of a feature with one of these words in its name never lowers the rate that the trees give.
+_RISING_WORDS = ("churn", "fixing", "fixes", "changes", "cognitive", "nesting", "heat", "writing")
+# More of a feature with one of these never raises it.
+_FALLING_WORDS = ("days_since_change", "days_since_fix")
 
 
-class Size(NamedTuple):
+class TreeSize(NamedTuple):
     rounds: int
     leaves: int
     learning_rate: float
 
 
-FULL = Size(150, 31, 0.08)
+FULL_SIZE = TreeSize(rounds=150, leaves=31, learning_rate=0.08)
 
 
-def fit_trees(examples: Examples, names: Sequence[str], size: Size = FULL) -> Graph:
-    inputs = columns(examples.features, names)
-    direction = [any(word in name for word in _RISING) - any(word in name for word in _FALLING) for name in names]
-    data = lightgbm.Dataset(inputs, examples.fixes, weight=examples.weight, init_score=np.log(examples.expected))
+def fit_trees(examples: Examples, feature_names: Sequence[str], size: TreeSize = FULL_SIZE) -> Graph:
+    inputs = select_columns(examples.features, feature_names)
+    dataset = lightgbm.Dataset(
+        inputs, examples.soft_labels, weight=examples.sample_weight, init_score=np.log(examples.exposure)
+    )
     # A leaf must hold about this many fixes. One team's history would not fill a single leaf of the largest size.
-    leaf = float(np.clip(examples.fixes @ examples.weight / 50, 1, 10))
-    settings = {"monotone_constraints": direction, "min_sum_hessian_in_leaf": leaf, "lambda_l2": 2 * leaf}
-    settings |= {"num_leaves": size.leaves, "learning_rate": size.learning_rate, "num_threads": cores()}
-    booster = lightgbm.train(_SETTINGS | REPEATABLE | settings, data, size.rounds)
-    return trees_graph(GraphInfo("method", "log_relative_rate", list(names), feature_names.VERSION), booster, inputs)
+    total_fixes = examples.soft_labels @ examples.sample_weight
+    fixes_per_leaf = float(np.clip(total_fixes / 50, 1, 10))
+    settings = {
+        **REPEATABLE_SETTINGS,
+        "objective": "poisson",
+        "num_leaves": size.leaves,
+        "learning_rate": size.learning_rate,
+        "min_data_in_leaf": 5,
+        "min_sum_hessian_in_leaf": fixes_per_leaf,
+        "lambda_l2": 2 * fixes_per_leaf,
+        "feature_fraction": 0.3,
+        "max_bin": 63,
+        "monotone_constraints": [_monotone_constraint(name) for name in feature_names],
+        "num_threads": cores(),
+    }
+    booster = lightgbm.train(settings, dataset, size.rounds)
+    return export_trees(risk_graph_info(feature_names), booster, inputs)
+
+
+def _monotone_constraint(feature_name: str) -> int:
+    """Return LightGBM's code for the way in which a feature may move the rate: 1 up, -1 down, 0 either way."""
+    rises = any(word in feature_name for word in _RISING_WORDS)
+    falls = any(word in feature_name for word in _FALLING_WORDS)
+    if rises == falls:
+        return 0
+    return 1 if rises else -1

@@ -1,1 +1,1 @@
-"""bugcast beside the simple rules, on a repository's own past. It needs only the default install."""
+"""The backtest compares bugcast with simple rules on a repository's own past. It needs only the default install."""

@@ -1,3 +1,5 @@
+"""`bugcast backtest` runs a backtest and prints it in the format asked for."""
+
 from pathlib import Path
 
 import click
@@ -6,11 +8,12 @@ from bugcast.commands.options import FOLDER, model_option
 from bugcast.model.file import model_of
 from bugcast.reports.terminal import progress
 from bugcast.support.workers import Workers
-from bugcast_training.backtest import report
-from bugcast_training.backtest.run import backtest
-from bugcast_training.corpus import local_project
+from bugcast_training.backtest.page import write_html
+from bugcast_training.backtest.report import write_json, write_text
+from bugcast_training.backtest.run import run_backtest
+from bugcast_training.corpus import local_repository
 
-_WRITERS = {"text": report.write_text, "json": report.write_json, "html": report.write_html}
+_WRITERS = {"text": write_text, "json": write_json, "html": write_html}
 
 
 @click.command(context_settings={"show_default": True})
@@ -18,12 +21,13 @@ _WRITERS = {"text": report.write_text, "json": report.write_json, "html": report
 @click.option(
     "--dates", type=click.IntRange(min=1), default=4, help="At most this many, a year apart, from the latest."
 )
-@click.option("--format", "style", type=click.Choice(list(_WRITERS)), default="text")
+@click.option("--format", "output_format", type=click.Choice(list(_WRITERS)), default="text")
 @model_option
-def command(repo: Path, dates: int, style: str, model: Path | None) -> None:
+def command(repo: Path, dates: int, output_format: str, model: Path | None) -> None:
     """Rank the repository as it stood on past dates, and see whether bugcast beat the simple rules."""
-    project = local_project(repo)
-    chosen = model_of(project.repository.folder, project.settings, model)
-    with progress() as tell, Workers(tell) as workers:
-        result = backtest(project, chosen, dates, workers)
-    _WRITERS[style](result)
+    repository = local_repository(repo)
+    loaded_model = model_of(repository.git.folder, repository.settings, model)
+    with progress() as report_progress, Workers(report_progress) as workers:
+        backtest = run_backtest(repository, loaded_model, dates, workers)
+    write = _WRITERS[output_format]
+    write(backtest)

@@ -1,32 +1,41 @@
-"""The rankings that a team gets without a model. Each gives a priority for every row."""
+"""Rank code by the simple rules that a team can have without a model."""
 
 import numpy as np
 
-from bugcast.scoring.features import Facts
 from bugcast.support.arrays import Floats
-from bugcast_training.effort import by_method
+from bugcast_training.effort import methods_first
+from bugcast_training.replay import CodeAtCommit
 
 _RECENT_DAYS = 730
+_BUGSPOTS_STEEPNESS = 12
 
 
-def simple_rules(facts: Facts) -> dict[str, Floats]:
-    rows, changes, touches = facts.rows, facts.changes, facts.file_touches
-    assert changes and touches
-    size, age = rows.file_sums(rows.loc), changes.age[touches.change]
+def simple_rules(code: CodeAtCommit) -> dict[str, Floats]:
+    """Return the priority that each rule gives each row. A rule for files gives all the rows of a file the same."""
+    rows = code.rows
+    commit_table = code.commit_table
+    touched_files = code.file_touches.owner
+    touching_commits = code.file_touches.change
+    age_of_touch = commit_table.age[touching_commits]
 
-    def per_file(values: Floats) -> Floats:
-        return np.bincount(touches.owner, values, len(size)).astype(np.float64)
+    def sum_per_file(value_of_touch: Floats) -> Floats:
+        return np.bincount(touched_files, weights=value_of_touch, minlength=len(rows.files)).astype(np.float64)
 
-    revisions = per_file(np.where(age <= _RECENT_DAYS, 1.0, 0.0))
-    # Lewis et al. (2013): a fix counts by a logistic curve over the repository's life.
-    spots = per_file(changes.is_fix[touches.change] / (1 + np.exp(12 * age / max(changes.age.max(), 1))))
-    by_file = {
-        "smallest first": -size,
-        "largest first": size,
-        "churn": revisions / np.maximum(size, 1),
-        "hotspot": revisions * size,
-        "bugspots": spots,
+    file_loc = rows.file_sums(rows.loc)
+    recent_revisions = sum_per_file(np.where(age_of_touch <= _RECENT_DAYS, 1.0, 0.0))
+    # In bugspots (Lewis et al. 2013), a fix's weight falls along a logistic curve over the repository's life.
+    repository_age = max(commit_table.age.max(), 1)
+    recency = 1 / (1 + np.exp(_BUGSPOTS_STEEPNESS * age_of_touch / repository_age))
+    bugspots = sum_per_file(np.where(commit_table.is_fix[touching_commits], recency, 0.0))
+
+    file_priorities = {
+        "smallest first": -file_loc,
+        "largest first": file_loc,
+        "churn": recent_revisions / np.maximum(file_loc, 1),
+        "hotspot": recent_revisions * file_loc,
+        "bugspots": bugspots,
     }
-    return {"longest method first": by_method(rows.loc, rows.is_method)} | {
-        name: priority[rows.file] for name, priority in by_file.items()
-    }
+    priorities = {"longest method first": methods_first(rows.loc, rows.is_method)}
+    for name, file_priority in file_priorities.items():
+        priorities[name] = file_priority[rows.file]
+    return priorities

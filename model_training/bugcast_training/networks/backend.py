@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-__all__ = ["device", "full_precision", "keras", "on_gpu"]
+__all__ = ["device_name", "full_precision", "keras", "on_gpu"]
 
 _FRAMEWORKS = ("tensorflow", "jax", "torch")
 
@@ -59,7 +59,7 @@ def on_gpu() -> bool:
     return bool(_gpu(keras.backend.backend()))
 
 
-def device() -> str:
+def device_name() -> str:
     framework = keras.backend.backend()
     return f"{_gpu(framework) or 'CPU'} ({framework})"
 

@@ -12,7 +12,7 @@ from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.model.words import Words
 from bugcast.support.workers import Progress
-from bugcast_training.examples import Examples, columns
+from bugcast_training.examples import Examples, select_columns
 from bugcast_training.export import check_parity
 from bugcast_training.networks.backend import full_precision
 from bugcast_training.networks.cnn_mlp import Design, cnn_mlp
@@ -35,13 +35,13 @@ _PARITY_ROWS = 4000
 @dataclass(frozen=True)
 class Fitted:
     graph: Graph
-    difference: float  # the largest between Keras and the export, on a sample of the examples
+    export_difference: float  # the largest between Keras and the export, on a sample of the examples
 
 
-def fit_network(network: str, epochs: int, progress: Progress, examples: Examples, names: Sequence[str]) -> Fitted:
+def fit_network(network: str, examples: Examples, names: Sequence[str], epochs: int, progress: Progress) -> Fitted:
     """`network` is `cnn-mlp`, `mlp` for the same without tokens, or one of the DNN structures."""
     fresh_start(_SEED)
-    features, tokens = columns(examples.features, names), [words.split() for words in examples.tokens]
+    features, tokens = select_columns(examples.features, names), [words.split() for words in examples.tokens]
     inputs: dict[str, Any] = {"features": features}
     info = GraphInfo("method", "log_relative_rate", list(names), feature_names.VERSION)
     if design := _DESIGNS.get(network):
@@ -55,7 +55,7 @@ def fit_network(network: str, epochs: int, progress: Progress, examples: Example
         model = dnn(STRUCTURES[network], len(names), scale_like=features)
     batch = int(np.clip(2 ** np.floor(np.log2(len(features) / _LEAST_STEPS)), 32, 1024))
     # Poisson's loss with an exposure is the loss of the ratio, weighted by the exposure.
-    ratios, weights = examples.fixes / examples.expected, examples.weight * examples.expected
+    ratios, weights = examples.soft_labels / examples.exposure, examples.sample_weight * examples.exposure
     label, everything = f"Training {network}", np.arange(len(features))
 
     def epoch_rows(epoch: int) -> Any:

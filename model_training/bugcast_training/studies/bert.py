@@ -11,7 +11,7 @@ import numpy as np
 from bugcast.model.graph import onnxruntime
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError
-from bugcast_training.extras import needs
+from bugcast_training.extras import needs_extra
 from bugcast_training.studies.samples import Array
 
 _MOST_PIECES = 128  # what this encoder was trained on
@@ -20,7 +20,7 @@ _MOST_PIECES = 128  # what this encoder was trained on
 @cache
 def load_encoder(name: str) -> tuple[Any, Any]:
     """By its name on the Hugging Face hub, or from a folder with the same two files."""
-    with needs("studies"):
+    with needs_extra("studies"):
         from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer
 

@@ -17,7 +17,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from bugcast.support.cache import Cache
 from bugcast_training.networks import code_baselines
-from bugcast_training.networks.backend import device
+from bugcast_training.networks.backend import device_name
 from bugcast_training.networks.cnn_mlp import Design, cnn_mlp
 from bugcast_training.networks.embedding import token_ids, vocabulary_of, word2vec
 from bugcast_training.networks.fitting import Inputs, Schedule, fit, fresh_start, predict
@@ -59,7 +59,7 @@ def _network(trial: Trial, build: Callable[[], Any], inputs: Inputs, **settings:
 
     fit(model, inputs, labels, weights, epoch_rows, validation, schedule, trial.seed)
     test_rows = np.arange(len(trial.test)) + len(labels)
-    return Predictor(lambda: expit(predict(model, inputs, test_rows, _BATCH)), device())
+    return Predictor(lambda: expit(predict(model, inputs, test_rows, _BATCH)), device_name())
 
 
 def _sources(trial: Trial) -> list[bytes]:

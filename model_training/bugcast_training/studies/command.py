@@ -9,7 +9,7 @@ import click
 from bugcast.commands.options import FOLDER, PATH
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import count
-from bugcast_training.extras import needs
+from bugcast_training.extras import needs_extra
 from bugcast_training.studies.names import CODE_MODELS, ENCODER, PAIRS, PROTOCOLS, TABLE_MODELS
 from bugcast_training.studies.releases import read_release
 from bugcast_training.studies.tables import read_table
@@ -78,7 +78,7 @@ def promise(
     for name, release in releases.items():
         if missing := release.sources.count(b""):
             notes.append(f"{name}: {missing} of {len(release)} classes have no readable source, and so only metrics.")
-    with needs("train"):
+    with needs_extra("train"):
         from bugcast_training.studies.conduct import Study, conduct
         from bugcast_training.studies.plans import across_releases
 
@@ -133,7 +133,7 @@ def dnn(
     notes += [f"{table.name}: {len(table.columns)} metrics: {', '.join(table.columns)}." for table in tables[:1]]
     if {"paper", "random"} & set(chosen):
         notes.append("`paper` and `random` leak: versions of one method are on both sides of a fold.")
-    with needs("train"):
+    with needs_extra("train"):
         from bugcast_training.studies.conduct import Study, conduct
         from bugcast_training.studies.plans import cross_validated
 
@@ -168,11 +168,11 @@ def table(repo: Path) -> None:
     from bugcast.reports.data import write_rows
     from bugcast.reports.terminal import progress
     from bugcast.support.workers import Workers
-    from bugcast_training.corpus import local_project
+    from bugcast_training.corpus import local_repository
     from bugcast_training.studies.fix_table import HEADER, fix_table
 
     with progress() as report, Workers(report) as workers:
-        rows = fix_table(local_project(repo), load_model().graphs[FIX], workers)
+        rows = fix_table(local_repository(repo), load_model().graphs[FIX], workers)
     if not rows:
         raise BugcastError(f"{repo}: found no fix that changed the metrics of a method")
     write_rows([HEADER, *((row.commit, row.name, row.time, *row.metrics, row.bugs) for row in rows)])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bugcast.reports.terminal import progress
 from bugcast.support.workers import Workers
-from bugcast_training.extras import needs
+from bugcast_training.extras import needs_extra
 from bugcast_training.studies.results import evaluate, means
 from bugcast_training.studies.runner import Experiment, run
 from bugcast_training.studies.text_report import print_study, sections
@@ -29,7 +29,7 @@ class Study:
 
 def conduct(study: Study, style: str, out: Path | None, jobs: int) -> None:
     if out:
-        with needs("studies"):  # before the hours of work, not after
+        with needs_extra("studies"):  # before the hours of work, not after
             from bugcast_training.studies.html_report import html_report
     store = (out or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bugcast")) / "runs"
     store.mkdir(parents=True, exist_ok=True)

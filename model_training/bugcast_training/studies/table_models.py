@@ -17,9 +17,9 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from bugcast_training.extras import needs
+from bugcast_training.extras import needs_extra
 from bugcast_training.networks import dnn
-from bugcast_training.networks.backend import device
+from bugcast_training.networks.backend import device_name
 from bugcast_training.networks.fitting import Schedule, fit, fresh_start, predict
 from bugcast_training.networks.structures import STRUCTURES, Structure
 from bugcast_training.studies.samples import Array
@@ -61,7 +61,9 @@ def _network(trial: Trial, build: Callable[[int], Any], schedule: Schedule, clas
         schedule,
         trial.seed,
     )
-    return Predictor(lambda: expit(predict(model, {"features": test}, np.arange(len(test)), schedule.batch)), device())
+    return Predictor(
+        lambda: expit(predict(model, {"features": test}, np.arange(len(test)), schedule.batch)), device_name()
+    )
 
 
 def _structure(structure: Structure, trial: Trial) -> Predictor:
@@ -75,7 +77,7 @@ def _baseline(build: Callable[[int], Any], trial: Trial) -> Predictor:
 
 
 def _xgboost(seed: int) -> Any:
-    with needs("studies"):
+    with needs_extra("studies"):
         from xgboost import XGBClassifier
 
     return XGBClassifier(**_BOOSTING, random_state=seed, n_jobs=1)

@@ -1,0 +1,56 @@
+"""Word what a backtest found. Every format uses these sentences."""
+
+from bugcast.support.text import count
+from bugcast_training.backtest.run import BUGCAST, LEAST_FIXES_FOR_VERDICT, Backtest, Verdict
+from bugcast_training.effort import BUDGETS, LARGE_BUDGET, SMALL_BUDGET
+
+
+def title(backtest: Backtest) -> str:
+    return f"Backtest of {backtest.repository}"
+
+
+def basis(backtest: Backtest) -> str:
+    """Say what the figures rest on."""
+    return (
+        f"Ranked on {count(len(backtest.dates), 'past date')} with what was known then, and judged by the"
+        f" {count(backtest.fix_count, 'fix')} of the year after each, as found by {backtest.fix_rule}."
+    )
+
+
+def conclusion(backtest: Backtest) -> str:
+    """Give the verdict, with the figures for bugcast and for the best of the simple rules."""
+    if not backtest.shares:
+        return "Too few fixes to tell: a date needs six months of history before it and a year after it."
+    verdict = backtest.verdict
+    if verdict is Verdict.TOO_FEW_FIXES:
+        return (
+            f"Too few fixes to tell: {backtest.fix_count} followed these dates, and it takes {LEAST_FIXES_FOR_VERDICT}."
+        )
+    observed = backtest.shares.observed
+    best_rival = backtest.rivals[0]
+    openings = {
+        Verdict.WINS: "bugcast beats every simple rule here",
+        Verdict.LOSES: f"bugcast loses to {best_rival} here",
+        Verdict.TOO_CLOSE: "bugcast is ahead here, but too close to call",
+    }
+    least_lead, most_lead = 100 * backtest.shares.lead_interval(BUGCAST, best_rival)[LARGE_BUDGET]
+    text = (
+        f"{openings[verdict]}: {observed[BUGCAST][LARGE_BUDGET]:.1%} of the fixes in {BUDGETS[LARGE_BUDGET]:.0%}"
+        f" of the lines, against {observed[best_rival][LARGE_BUDGET]:.1%} for {best_rival}"
+        f" (the difference: {least_lead:+.0f} to {most_lead:+.0f} points)."
+    )
+    own_early_share = observed[BUGCAST][SMALL_BUDGET]
+    ahead_early = [rival for rival in backtest.rivals if observed[rival][SMALL_BUDGET] > own_early_share]
+    if ahead_early:
+        text += f" In the first {BUDGETS[SMALL_BUDGET]:.0%} it loses to {', '.join(ahead_early)}."
+    return text
+
+
+def caveats(backtest: Backtest) -> list[str]:
+    warnings = []
+    if backtest.in_training_data:
+        warnings.append("This repository was in the model's training data, so these figures flatter bugcast.")
+    most_unread = max((date.unread_files for date in backtest.dates), default=0)
+    if most_unread:
+        warnings.append(f"Up to {count(most_unread, 'file')} of a date could not be read, or only in part.")
+    return warnings
