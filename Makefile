@@ -2,7 +2,7 @@ PYTHON ?= python3
 # Through the environment, so that no character in the path means anything to the shell.
 export REPO_TO_RANK := $(value REPO)
 
-.PHONY: run test lint vsix figures
+.PHONY: run test lint vsix headline figures
 
 run: .venv/installed
 ifeq ($(value REPO),)
@@ -21,11 +21,15 @@ lint: .venv-dev/installed
 	.venv-dev/bin/ruff format --check .
 	.venv-dev/bin/mypy
 
-# Every figure of docs/model-card.md, which says what JUDGE, CLONES and DATA are.
+# Print the README's accuracy figures. CLONES is a folder that holds <owner>/<name> for five repositories.
+headline: .venv/installed
+	.venv/bin/python benchmarks/check_set.py "$${CLONES:?name the folder of clones}" build/figures
+
+# Print the figures of docs/model-card.md, which says what CLONES and DATA are.
 figures: .venv-dev/installed
 	set -e; for script in left_out outside_labels change_model; do \
-		.venv-dev/bin/python benchmarks/$$script.py "$$JUDGE" "$$CLONES" build/figures "$$DATA"; done
-	.venv-dev/bin/python benchmarks/check_set.py "$$JUDGE" "$$CLONES" build/figures
+		.venv-dev/bin/python benchmarks/$$script.py "$$CLONES" build/figures "$$DATA"; done
+	.venv-dev/bin/python benchmarks/check_set.py "$$CLONES" build/figures
 	.venv-dev/bin/python benchmarks/gate.py "$$CLONES"/netty/netty "$$CLONES"/apache/tomcat "$$CLONES"/apache/dubbo "$$CLONES"/jhy/jsoup
 
 vsix:

@@ -23,7 +23,6 @@ WITH_OUTSIDE_LABELS = [f"apache/{name}" for name in ("activemq", "kafka", "zeppe
 class Pinned:
     def __init__(self, description: str | None) -> None:
         parser = argparse.ArgumentParser(description=description)
-        parser.add_argument("judge", type=Path, help="the script that exports a past checkout and scores a ranking")
         parser.add_argument("clones", type=Path, help="holds <owner>/<name> for each repository")
         parser.add_argument("scratch", type=Path, help="for fits and past checkouts")
         parser.add_argument("data", type=Path, help="holds apachejit/ and linedp/")

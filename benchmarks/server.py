@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -16,48 +16,122 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from lsp_client import Client
 
 PARSER = Parser(Language(tree_sitter_java.language()))
+STARTS = 7
+IDLE_SECONDS = 20
 
 
-def seconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
+@dataclass(frozen=True)
+class SaveTimes:
+    """The 95th percentiles of the time from a save to its diagnostics, and of a bare parse of the same text."""
+
+    lines: int
+    save_seconds: float
+    parse_seconds: float
+
+    @property
+    def ratio(self) -> float:
+        return self.save_seconds / self.parse_seconds
+
+    def __str__(self) -> str:
+        return (
+            f"{self.lines:,} lines: p95 {self.save_seconds * 1000:.1f} ms, "
+            f"parse {self.parse_seconds * 1000:.1f} ms, {self.ratio:.1f}x"
+        )
 
 
-def saves(client: Client, uri: str, text: str, times: int) -> tuple[float, float]:
-    """The p95 of a save and of a parse. Each save follows a real edit, so that none is answered from the last."""
-    waits, parses = [], []
-    for number in range(times):
-        edited = text.replace("return ", f"return /* {number} */ ", 1)
-        client.change(uri, edited)
-        client.request("textDocument/hover", textDocument={"uri": "none:"}, position={"line": 0, "character": 0})
+class Editor:
+    """A new language server, with one file open in it."""
+
+    def __init__(self, root: Path, path: str) -> None:
+        self.uri = (root / path).as_uri()
+        self.text = (root / path).read_text(errors="replace")
+        self.client = Client([root])
+        self.client.open(self.uri, self.text)
+
+    def wait_for_diagnostics(self) -> None:
+        self.client.diagnostics(self.uri)
+
+    def wait_for_history(self) -> None:
+        self.client.settled(self.uri)
+
+    def close(self) -> None:
+        self.client.stop()
+
+    def server_megabytes(self) -> float:
+        return float(psutil.Process(self.client.process.pid).memory_info().rss / 1e6)
+
+    def server_cpu_seconds(self) -> float:
+        times = psutil.Process(self.client.process.pid).cpu_times()
+        return float(times.user + times.system)
+
+    def time_saves(self, text: str, count: int) -> SaveTimes:
+        """Save the text many times. Each save follows a real edit, so that none is answered from the one before."""
+        save_seconds = []
+        parse_seconds = []
+        for number in range(count):
+            edited = text.replace("return ", f"return /* {number} */ ", 1)
+            self.client.change(self.uri, edited)
+            # The answer to any request shows that the server has taken in the edit.
+            self.client.request(
+                "textDocument/hover", textDocument={"uri": "none:"}, position={"line": 0, "character": 0}
+            )
+            started = time.perf_counter()
+            self.client.save(self.uri)
+            self.wait_for_diagnostics()
+            save_seconds.append(time.perf_counter() - started)
+            self.client.wait("bugcast/status")
+            self.client.seen.clear()
+
+            started = time.perf_counter()
+            PARSER.parse(edited.encode())
+            parse_seconds.append(time.perf_counter() - started)
+        return SaveTimes(len(text.splitlines()), percentile_95(save_seconds), percentile_95(parse_seconds))
+
+
+def percentile_95(values: list[float]) -> float:
+    return quantiles(values, n=20)[-1]
+
+
+def lengthened(text: str, lines: int) -> str:
+    """Repeat a file's public class until the file has about that many lines."""
+    imports, keyword, declaration = text.partition("\npublic ")
+    copies = round(lines / declaration.count("\n"))
+    return imports + (keyword + declaration) * copies
+
+
+def report_startup(root: Path, path: str) -> None:
+    import_seconds = []
+    diagnostics_seconds = []
+    history_seconds = []
+    for _ in range(STARTS):
         started = time.perf_counter()
-        client.save(uri)
-        client.diagnostics(uri)
-        waits.append(time.perf_counter() - started)
-        client.wait("bugcast/status")
-        client.seen.clear()
+        subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)
+        import_seconds.append(time.perf_counter() - started)
+
         started = time.perf_counter()
-        PARSER.parse(edited.encode())
-        parses.append(time.perf_counter() - started)
-    return quantiles(waits, n=20)[-1], quantiles(parses, n=20)[-1]
+        editor = Editor(root, path)
+        editor.wait_for_diagnostics()
+        diagnostics_seconds.append(time.perf_counter() - started)
+        editor.wait_for_history()
+        history_seconds.append(time.perf_counter() - started)
+        editor.close()
+    ours = median(diagnostics_seconds)
+    peer = median(import_seconds)
+    print(f"first diagnostics {ours:.2f} s, import {peer:.2f} s, {ours / peer:.2f}x")
+    print(f"with history {history_seconds[-1]:.2f} s")
 
 
-def told(client: Client, uri: str, text: str, times: int) -> str:
-    wait, parse = saves(client, uri, text, times)
-    return (
-        f"{len(text.splitlines()):,} lines: p95 {wait * 1000:.1f} ms, parse {parse * 1000:.1f} ms, {wait / parse:.1f}x"
-    )
-
-
-def save_cost(root: Path, file: str) -> tuple[float, float, float]:
-    """Those two, and the server's megabytes."""
-    client, uri, text = Client([root]), (root / file).as_uri(), (root / file).read_text(errors="replace")
-    client.open(uri, text)
-    client.settled(uri)
-    cost = *saves(client, uri, text, 300), psutil.Process(client.process.pid).memory_info().rss / 1e6
-    client.stop()
-    return cost
+def report_long_session(root: Path, path: str) -> None:
+    editor = Editor(root, path)
+    editor.wait_for_history()
+    for saves_so_far in (500, 1000, 1500, 2000):
+        times = editor.time_saves(editor.text, 500)
+        print(f"{times}; {editor.server_megabytes():.0f} MB after {saves_so_far} saves")
+    print(editor.time_saves(lengthened(editor.text, 10_000), 60))
+    cpu_before = editor.server_cpu_seconds()
+    time.sleep(IDLE_SECONDS)
+    print(f"idle: {editor.server_cpu_seconds() - cpu_before:.2f} s of CPU in {IDLE_SECONDS} s")
+    editor.close()
 
 
 def main() -> None:
@@ -66,35 +140,8 @@ def main() -> None:
     parser.add_argument("file", help="of about 1,000 lines, from the repository's root")
     arguments = parser.parse_args()
     root = arguments.repository.resolve()
-    uri, text = (root / arguments.file).as_uri(), (root / arguments.file).read_text()
-
-    firsts, imports = [], []
-    for _ in range(7):
-        imports.append(seconds(lambda: subprocess.run([sys.executable, "-c", "import pygls.lsp.server"], check=True)))
-        started = time.perf_counter()
-        client = Client([root])
-        client.open(uri, text)
-        client.diagnostics(uri)
-        firsts.append(time.perf_counter() - started)
-        client.settled(uri)
-        indexed = time.perf_counter() - started
-        client.stop()
-    first, imported = median(firsts), median(imports)
-    print(f"first diagnostics {first:.2f} s, import {imported:.2f} s, {first / imported:.2f}x")
-    print(f"with history {indexed:.2f} s")
-
-    client = Client([root])
-    client.open(uri, text)
-    client.settled(uri)
-    process = psutil.Process(client.process.pid)
-    for done in (500, 1000, 1500, 2000):
-        print(f"{told(client, uri, text, 500)}; {process.memory_info().rss / 1e6:.0f} MB after {done} saves")
-    head, mark, rest = text.partition("\npublic ")
-    print(told(client, uri, head + (mark + rest) * round(10_000 / rest.count("\n")), 60))
-    before = sum(process.cpu_times()[:2])
-    time.sleep(20)
-    print(f"idle: {sum(process.cpu_times()[:2]) - before:.2f} s of CPU in 20 s")
-    client.stop()
+    report_startup(root, arguments.file)
+    report_long_session(root, arguments.file)
 
 
 if __name__ == "__main__":

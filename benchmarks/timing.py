@@ -1,51 +1,58 @@
-"""Timing a command, with the memory of its whole process tree."""
+"""Time a command, and measure the memory of all its processes."""
 
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import psutil
 
+SECONDS_BETWEEN_SAMPLES = 0.1
+
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    megabytes: float  # the peak of the resident memory of all its processes, added up
+    megabytes: float  # This is the peak of the resident memory of all the processes, added up.
 
 
-def tree_megabytes(pid: int) -> float:
-    with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        return float(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6)
-    return 0.0
+def megabytes_with_children(pid: int) -> float:
+    """Return the resident memory of a process and its descendants, or 0 if one of them has just ended."""
+    try:
+        parent = psutil.Process(pid)
+        processes = [parent, *parent.children(recursive=True)]
+        return float(sum(process.memory_info().rss for process in processes) / 1e6)
+    except psutil.Error:
+        return 0.0
 
 
 def run_once(command: Sequence[object], folder: Path) -> Cost:
-    peak, done, started = [0.0], threading.Event(), time.perf_counter()
+    memory_samples: list[float] = []
+    finished = threading.Event()
+    started = time.perf_counter()
     child = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
-    def watch() -> None:
-        while not done.wait(0.1):
-            peak[0] = max(peak[0], tree_megabytes(child.pid))
+    def sample_memory() -> None:
+        while not finished.wait(SECONDS_BETWEEN_SAMPLES):
+            memory_samples.append(megabytes_with_children(child.pid))
 
-    threading.Thread(target=watch).start()
-    code = child.wait()
+    threading.Thread(target=sample_memory).start()
+    exit_code = child.wait()
     seconds = time.perf_counter() - started
-    done.set()
-    if code:
-        raise SystemExit(f"{command} failed with status {code}")
-    return Cost(seconds, peak[0])
+    finished.set()
+    if exit_code:
+        raise SystemExit(f"{command} failed with status {exit_code}")
+    return Cost(seconds, max(memory_samples, default=0.0))
 
 
-def measure(command: Sequence[object], folder: Path, before: Callable[[], object] = object, runs: int = 3) -> Cost:
-    """The median time and the largest peak."""
+def measure(command: Sequence[object], folder: Path, runs: int, prepare: Callable[[], None] | None = None) -> Cost:
+    """Return the median time and the largest peak of several runs. `prepare` is called before each, and not timed."""
     costs = []
     for _ in range(runs):
-        before()
+        if prepare:
+            prepare()
         costs.append(run_once(command, folder))
     return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
