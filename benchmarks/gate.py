@@ -7,7 +7,7 @@ import numpy as np
 from gate_replay import GateReplay, replay_gate
 from pinned import print_row
 
-from bugcast.support.workers import Workers, collect_rarely
+from bugcast.support.workers import Workers
 
 
 def print_figures(name: str, replay: GateReplay) -> None:
@@ -28,7 +28,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="+", type=Path)
     folders = parser.parse_args().repositories
-    collect_rarely()
     print_row("", "commits", "stopped", "needed a fix: stopped", "passed", "as many of the largest")
     with Workers() as workers:
         for folder, replay in zip(folders, workers.each("", replay_gate, folders), strict=True):

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast.model.file import load_model
 from bugcast.model.manifest import FIX
+from bugcast.project.change import committed_change
+from bugcast.project.scope import Scope
+from bugcast.results.items import Band
+from bugcast.review.reviewer import review_change
 from bugcast.support.arrays import Flags, Floats
 from bugcast.support.workers import Workers
-from bugcast_hooks import pending
-from bugcast_hooks.reviewer import review
-from bugcast_hooks.rules import Rules
-from bugcast_hooks.scope import Scope
 from bugcast_training.corpus import PinnedRepository, local_repository
 from bugcast_training.replay import open_replay
 from bugcast_training.szz import ChangeTable, change_table
@@ -30,16 +31,15 @@ class GateReplay(NamedTuple):
 
 def replay_gate(folder: Path) -> GateReplay:
     repository = local_repository(folder)
-    rules = Rules.in_folder(folder, None)
-    whole_repository = Scope(folder, repository.git, frozenset(), ("",))
-    with Workers() as workers, open_replay(repository, rules.model.graphs[FIX], workers) as replay:
+    with Workers() as workers, open_replay(repository, load_model().graphs[FIX], workers) as replay:
         table = change_table(replay.whole_timeline())
         rows = _rows_to_replay(repository, table)
         is_stopped = []
         for name in table.names[rows].tolist():
-            commit = name.decode()
-            change = pending.between(repository.git, f"{commit}~", commit)
-            is_stopped.append(bool(review(change, whole_repository, rules, replay.log, "high").failures))
+            change = committed_change(repository.git, f"{name.decode()}~", name.decode())
+            assert change.base
+            base = replay.snapshot.at(change.base, is_current=True)
+            is_stopped.append(bool(review_change(base, change, Scope(base.root), Band.HIGH).failures))
     return GateReplay(np.array(is_stopped), table.soft_labels[rows], table.column("added")[rows])
 
 

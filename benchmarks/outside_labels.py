@@ -101,22 +101,23 @@ def shares_of_defective_lines(
     release = repository.git.commit(defect_list.stem)
     if not release:
         raise SystemExit(f"{repository.name} lacks the tag {defect_list.stem}")
-    with open_replay(replace(repository, commit=release), model.graphs[FIX], workers) as replay:
-        code = replay.pinned_code()
-        forecast = code.forecast(model, repository.settings.bands)
+    with open_replay(replace(repository, commit=release), model.graphs[FIX], workers, model) as replay:
+        snapshot = replay.snapshot
+        scores = snapshot.score_as_repository(snapshot.measure_itself())
+    blobs = snapshot.committed.blobs
     defective_lines = {(defect["File"], int(defect["Line_number"]) - 1) for defect in read_csv(defect_list)}
-    texts = repository.git.blobs(code.blobs.values())
-    method_loc = np.where(code.rows.is_method, code.rows.loc, 0)
+    texts = repository.git.blobs(blobs.values())
+    method_loc = np.where(scores.rows.is_method, scores.rows.loc, 0)
 
     is_defective = []
     priorities = defaultdict(list)
-    for first_row, file in zip(code.rows.starts, code.rows.files, strict=False):
-        source = Source(texts[code.blobs[file.path]], repository.settings.encoding)
+    for first_row, file in zip(scores.rows.starts, scores.rows.files, strict=False):
+        source = Source(texts[blobs[file.path]], repository.settings.encoding)
         code_lines = np.flatnonzero(source.is_code)
-        row_of_line = first_row + file.owners(code_lines, np.zeros_like(code_lines))
+        row_of_line = first_row + file.method_indexes(code_lines)
         glance = glance_priorities(source.syntax, len(source.is_code))[code_lines]
         is_defective += [(file.path, line) in defective_lines for line in code_lines.tolist()]
-        priorities["bugcast"].append(forecast.row_rates[row_of_line])
+        priorities["bugcast"].append(scores.rate[row_of_line])
         priorities["GLANCE"].append(glance)
         # GLANCE orders lines within files that another rule has chosen. The paper's simplest is the largest first.
         priorities["GLANCE, largest file first"].append(file.outline.loc * FILE_SIZE_WEIGHT + glance)

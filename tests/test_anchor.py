@@ -4,21 +4,24 @@ import shutil
 
 import pytest
 
-from bugcast.project import anchor
+from bugcast.history.anchor import MOST_EDITS
+from bugcast.project import snapshot
 from repos import CART, MAIN, Repo, cart, java, method, worse_cart
 
 
 @pytest.fixture
 def large(tmp_path):
-    parts = {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}")) for n in range(anchor.LEAST_FILES)}
+    parts = {
+        f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}")) for n in range(snapshot.LEAST_FILES_FOR_AN_ANCHOR)
+    }
     fixes = [(30, f"fix: case {n}", {CART: cart(total=n)}) for n in range(1, 5)]
     return Repo(tmp_path / "large").commit_many([(1, "Start", parts | {CART: cart()}), *fixes])
 
 
 @pytest.fixture
 def calibrations(monkeypatch):
-    calls, real = [], anchor.calibrated
-    monkeypatch.setattr(anchor, "calibrated", lambda *arguments: calls.append(1) or real(*arguments))
+    calls, real = [], snapshot.calibrate
+    monkeypatch.setattr(snapshot, "calibrate", lambda *arguments: calls.append(1) or real(*arguments))
     return calls
 
 
@@ -38,7 +41,7 @@ def test_the_anchor_moves_only_with_time_or_with_many_edits(large, check, rank, 
     assert "wrong sum" in str(check(large)["items"][0]["past_fixes"])
     large.commit("fix: later", {CART: cart(total=5)}, days=28)
     assert_calibrated(1)
-    many = {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}", 1)) for n in range(anchor.MOST_EDITS)}
+    many = {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}", 1)) for n in range(MOST_EDITS)}
     large.commit("Sweep", many | {CART: cart(total=6)}, days=0.01)
     assert_calibrated(1)
 

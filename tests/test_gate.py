@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from bugcast.model.file import SHIPPED
-from bugcast_hooks.gate import Standing, is_past_margin
+from bugcast.project.comparison import EarlierSelf
+from bugcast.review.gate import is_past_margin
 from repos import CART, MAIN, cart, java, method, tangle, worse_cart
 
 
@@ -54,9 +55,9 @@ def test_a_long_table_is_not_taken_for_padding(gate):
 
 def test_the_margin_is_wider_in_a_large_repository():
     def is_past(lines, is_new, repository_lines):
-        before = Standing(0, 0, "low") if is_new else Standing(20, 20, "high")
+        size, band = (0, "low") if is_new else (20, "high")
         return is_past_margin(
-            before, Standing(before.risk + lines, before.loc + lines, "high"), is_new, repository_lines
+            EarlierSelf(size, size, band, is_new, False), size + lines, size + lines, repository_lines
         )
 
     assert [is_past(lines, False, 100) for lines in (6, 7)] == [False, True]
@@ -128,4 +129,4 @@ def test_a_first_commit_has_nothing_to_be_held_to(repo, check):
     repo.write({CART: worse_cart()})
     report = check(repo, "--fail-on", "medium")
     assert (report["code"], len(report["items"]), report["gate"]) == (0, 1, None)
-    assert "no Java is committed" in report["notes"][0]
+    assert "no commits yet" in report["notes"][0]

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -7,6 +10,8 @@ import onnx
 import pytest
 
 from bugcast.model.file import NAMED, SHIPPED, load_model
+from bugcast.scoring import prediction
+from bugcast.scoring.features import matrix
 from bugcast_training.export import GraphBuilder
 from repos import CART, worse_cart
 
@@ -107,3 +112,24 @@ def test_a_small_graph_that_asks_for_all_the_memory_is_refused(shop, bugcast, tm
     )
     data = builder.finish(builder.apply("Add", words, total))
     assert "memory" in bugcast("rank", shop.path, "--model", altered(tmp_path, "fix.onnx", lambda _: data)).refusal
+
+
+@pytest.mark.parametrize("is_the_users_model", [False, True])
+def test_a_wrong_call_of_the_model_is_our_bug_and_not_a_damaged_model(
+    shop, bugcast, tmp_path, monkeypatch, is_the_users_model
+):
+    monkeypatch.setattr(prediction, "matrix", lambda columns, names: matrix(columns, names[1:]))
+    options = ["--model", altered(tmp_path, "", None)] if is_the_users_model else []
+    result = bugcast("rank", shop.path, *options)
+    assert (result.code, "bug in bugcast" in result.err, "damaged" in result.err) == (3, True, False)
+
+
+def test_a_runtime_that_does_not_load_is_named_with_the_remedy(shop, tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    search_path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    command = [sys.executable, "-m", "bugcast", "rank", shop.path]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}, capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 2
+    assert "onnxruntime, which runs the model, does not load (DLL load failed)" in line
+    assert "pip install --force-reinstall onnxruntime" in line

@@ -1,6 +1,5 @@
 """What holds for the project as a whole."""
 
-import ast
 import os
 import shutil
 import subprocess
@@ -12,24 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["server/bugcast_server", "hooks/bugcast_hooks", "model_training/bugcast_training", "bugcast"]
 HEAVY = {"tensorflow", "keras", "torch", "jax", "scikit-learn", "sklearn", "scipy", "lightgbm", "gensim", "onnx"}
-
-
-def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield node.module.partition(".")[0]
-
-
-def test_imports_point_down():
-    for position, layer in enumerate(LAYERS):
-        assert not set(imports(layer)) & {Path(above).name for above in LAYERS[:position]}
-    assert "numpy" in set(imports("bugcast"))
-    assert not set(imports("bugcast")) & HEAVY
 
 
 def test_the_default_install_is_light():

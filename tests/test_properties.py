@@ -3,7 +3,6 @@
 import random
 import re
 import shutil
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,11 +17,12 @@ from bugcast.java.class_metrics import class_metrics
 from bugcast.java.grammar import COMMENTS, Syntax
 from bugcast.java.outline import outline
 from bugcast.model.file import load_model
-from bugcast.project.settings import Bands
-from bugcast.scoring.features import Facts
-from bugcast.scoring.items import explained, method_items
+from bugcast.scoring.bands import BandSettings
+from bugcast.scoring.calibration import calibrate
+from bugcast.scoring.features import Measurements
+from bugcast.scoring.items import method_items
 from bugcast.scoring.rows import JavaFile
-from bugcast.scoring.scorer import calibrated
+from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 
 MODERN = b'''package p;
@@ -58,12 +58,18 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=2
 
 
 def survives(data):
-    with suppress(BugcastError):
+    """Only the reading of the text may be refused. Whatever was read must be scored."""
+    try:
         found = outline(data, "utf-8-sig", with_tokens=True)
-        assert all(1 <= method.start_line <= method.end_line <= found.lines + 1 for method in found.methods)
-        scorer, scores = calibrated(Facts.of([JavaFile("A.java", found)], None), MODEL, Bands())
-        assert all(item.risk > 0 for item in explained(scorer, scores, method_items(scorer, scores, 0), "method"))
-        list(class_metrics({"A.java": class_facts(data, "utf-8-sig")}))
+        classes = class_facts(data, "utf-8-sig")
+    except BugcastError:
+        return
+    assert all(1 <= method.start_line <= method.end_line <= found.lines + 1 for method in found.methods)
+    scores = Scores(*calibrate(Measurements.of([JavaFile("A.java", found)], None), MODEL, BandSettings()))
+    items = method_items(scores, scores.ranked_method_rows())
+    assert len(items) == len(found.methods)
+    assert all(item.risk > 0 for item in items)
+    list(class_metrics({"A.java": classes}))
 
 
 def test_a_name_that_the_parser_had_to_invent_is_survived():
@@ -156,7 +162,7 @@ class Wanderer:
 
 @pytest.mark.parametrize("seed", range(6))
 def test_an_updated_cache_equals_a_fresh_one(repo, rank, check, seed, monkeypatch, tmp_path):
-    monkeypatch.setattr("bugcast.project.anchor.LEAST_FILES", 1 if seed % 2 else 400)
+    monkeypatch.setattr("bugcast.project.snapshot.LEAST_FILES_FOR_AN_ANCHOR", 1 if seed % 2 else 400)
     wanderer, cache = Wanderer(repo, seed), repo.path / ".git/bugcast"
 
     def assert_same():

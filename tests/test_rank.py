@@ -259,3 +259,11 @@ def test_a_closed_pipe_is_not_an_error_to_report(shop, style):
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 141
+
+
+def test_a_class_that_is_renamed_and_edited_keeps_its_past_before_that_is_committed(shop, rank, bugcast):
+    basket = MAIN + "Basket.java"
+    shop.git("mv", CART, basket)
+    shop.write({basket: cart(total=5).replace("Cart", "Basket")})
+    assert any(reason.startswith("4 fixes") for reason in by_name(rank(shop))["Basket.total(int)"]["reasons"])
+    assert "corrected lines from" in bugcast("explain", f"{shop.path / basket}:15").out

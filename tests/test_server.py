@@ -240,3 +240,29 @@ def test_a_lone_file_is_judged_by_its_shape(connect, tmp_path):
     uri, client = (tmp_path / "new/A.java").as_uri(), connect(options={"diagnostics": "medium"})
     client.open(uri, with_imports(java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n")))
     assert names(client.settled(uri)) == ["A.tangled(int)"]
+
+
+def test_a_file_that_is_moved_while_the_server_runs_keeps_its_past(editor, shop):
+    moved, text = (
+        "src/main/java/till/Basket.java",
+        TEXT.replace("Cart", "Basket").replace("package shop", "package till"),
+    )
+    shop.write({CART: None, moved: text})
+    uri = (shop.path / moved).as_uri()
+    editor.open(uri, text)
+    assert "4 fixes" in editor.diagnostics(uri)[0]["message"]
+    assert "new since" not in hover(editor, uri)
+
+
+def test_the_hover_knows_a_method_that_was_renamed_or_gained_a_parameter(editor, uri):
+    for signature in ("int total(int amount, int tax)", "int sum(int amount)"):
+        editor.change(uri, TEXT.replace("int total(int amount)", signature))
+        assert "new since" not in hover(editor, uri)
+
+
+def test_the_hover_invents_no_edit_where_initializers_share_a_name(editor, shop, uri):
+    text = java("Cart", "    static {\n        one();\n    }\n", "    static {\n" + TANGLE + "    }\n")
+    shop.commit("Set up", {CART: text})
+    editor.change(uri, text)
+    editor.settled(uri)
+    assert "last commit" not in hover(editor, uri, {"line": 5, "character": 5})

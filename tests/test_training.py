@@ -9,7 +9,7 @@ from bugcast.model.file import load_model
 from bugcast.support.curves import effort_curve
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import local_repository
-from bugcast_training.mining import mine
+from bugcast_training.mining import feature_table, mine
 from bugcast_training.replay import open_replay
 from repos import CART, MAIN, cart, java, method, planted
 
@@ -19,7 +19,7 @@ FIX_FINDER = load_model().graphs["fix"]
 def features_at(repo, commit):
     repository = replace(local_repository(repo.path), commit=commit.encode())
     with Workers() as workers, open_replay(repository, FIX_FINDER, workers) as replay:
-        return replay.pinned_code().feature_table()
+        return feature_table(replay.snapshot.measure_itself())
 
 
 def test_no_feature_sees_the_future(shop):

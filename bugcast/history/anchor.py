@@ -14,7 +14,7 @@ _MOST_COMMITS = 1000
 
 
 def anchor_commit(log: Log, commit: bytes) -> bytes:
-    """Return the first mainline commit of these four weeks, or a later one each time `MOST_EDITS` files have changed."""
+    """Return the first mainline commit of these four weeks, or a later one after each `MOST_EDITS` edits."""
     try:
         mainline = log.repository.mainline(commit, _USUAL_COMMITS)
         period = mainline[0][0] // _PERIOD

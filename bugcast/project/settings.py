@@ -3,24 +3,15 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from bugcast.history.fixes import FixSettings
+from bugcast.project.root import SETTINGS_FILE
+from bugcast.scoring.bands import BandSettings
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
-
-FILE_NAME = ".bugcast.toml"
-
-_Share = Annotated[float, Meta(ge=0, le=1)]
-
-
-class Bands(Struct, frozen=True, forbid_unknown_fields=True):
-    high: _Share = 0.05
-    medium: _Share = 0.20
-    floor: Annotated[float, Meta(ge=0)] | None = None
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,12 +19,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     encoding: str = "utf-8-sig"
     model: str | None = None
-    bands: Bands = Bands()
+    bands: BandSettings = BandSettings()
     fixes: FixSettings = FixSettings()
 
 
 def load_settings(root: Path) -> Settings:
-    path = root / FILE_NAME
+    path = root / SETTINGS_FILE
     if not path.exists():
         return Settings()
     try:

@@ -186,7 +186,7 @@ class Snapshot:
         """Score the files against the repository. If there is nothing to compare them with, they are the repository."""
         calibration = self._calibration or self._stand_in
         if not calibration:
-            return self._scored_as_repository(Measurements.of(files, None))
+            return self.score_as_repository(Measurements.of(files, None))
         commit_table = self.commit_table if self._calibration else None
         graph = self.model.risk_graph(with_history=bool(commit_table))
         return Scores(calibration, Prediction.of(graph, Measurements.of(files, commit_table), calibration.stats))
@@ -198,14 +198,14 @@ class Snapshot:
     def compare_with(self, texts: Texts, paths: Collection[str]) -> None:
         """Let these files stand in for the repository, since the commit has no code to compare with."""
         files, _ = self.read(texts, paths)
-        self._stand_in = self._scored_as_repository(Measurements.of(files, None)).calibration
+        self._stand_in = self.score_as_repository(Measurements.of(files, None)).calibration
 
     def measure_itself(self) -> Measurements:
         return Measurements.of(self.files, self.commit_table)
 
-    def score_itself(self) -> Scores:
-        """Score the commit's own files against this very commit, and not against an anchor."""
-        return self._scored_as_repository(self.measure_itself())
+    def score_as_repository(self, measured: Measurements) -> Scores:
+        """Score some files against each other, with no anchor."""
+        return Scores(*calibrate(measured, self.model, self.settings.bands))
 
     def _read(
         self, texts: Texts, paths: Collection[str], selection: Selection | None, hold_to_commit: bool = False
@@ -235,9 +235,6 @@ class Snapshot:
     def _parser(self, with_cache: bool = True) -> Parser[Outline]:
         return Parser(outlines(), self.settings.encoding, self.cache if with_cache else None, self.workers)
 
-    def _scored_as_repository(self, measured: Measurements) -> Scores:
-        return Scores(*calibrate(measured, self.model, self.settings.bands))
-
     # The calibration
 
     @cached_property
@@ -255,7 +252,7 @@ class Snapshot:
             calibration = self._calibration_with_history(commit)
             if calibration and self.commit_table:
                 return calibration
-        return self.score_itself().calibration if self.files else None
+        return self.score_as_repository(self.measure_itself()).calibration if self.files else None
 
     def _calibration_with_history(self, commit: bytes) -> Calibration | None:
         key = hashlib.sha256(repr((commit, self.model.digest, self.fix_rule.digest, self.settings)).encode()).digest()
@@ -264,7 +261,7 @@ class Snapshot:
         anchor = self if commit == self.commit else self.at(commit, is_current=True)
         if not (anchor.commit_table and anchor.files):
             return None
-        calibration = anchor.score_itself().calibration
+        calibration = anchor.score_as_repository(anchor.measure_itself()).calibration
         if NOT_IN_THIS_CLONE not in anchor.sources.skipped.values():  # A later fetch may bring the rest.
             self.cache.put("calibration", {key: pack(calibration)})
             self.cache.keep_newest("calibration", _CALIBRATIONS_KEPT)

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, field, to_builtins
 
 from bugcast.results.items import Band, Fix, Item
 from bugcast.results.report import SCHEMA, Report
@@ -74,11 +74,11 @@ class Review(Report, frozen=True, kw_only=True):
     subject: str  # This says what was checked, such as "the staged change".
     base: str | None  # The change is compared with this commit.
     changes_java: bool = False  # Some Java file differs, even if it is only a test.
-    items: list[ChangedFile] = []  # The riskiest per line comes first.
+    items: list[ChangedFile] = field(default_factory=list)  # The riskiest per line comes first.
     change: ChanceOfFix | None = None  # It is None if no code changed, or if there is no history.
     gate: Gate | None = None
-    newly_silenced: list[NewlySilenced] = []
-    missing: list[MissingFile] = []
+    newly_silenced: list[NewlySilenced] = field(default_factory=list)
+    missing: list[MissingFile] = field(default_factory=list)
 
     @property
     def methods(self) -> list[ChangedMethod]:

@@ -22,10 +22,10 @@ def missing_companions(timeline: Timeline, edits: Sequence[Edit], paths: Collect
     wanted = {commit for commits in commits_of_path.values() for commit in commits}
     changed = {edit.old_path for edit in edits}
     other_files_of_commit = defaultdict(list)
-    for other, version in timeline.tree.items():
-        if other not in changed:
+    for other_path, version in timeline.tree.items():
+        if other_path not in changed:
             for commit in wanted.intersection(version.recent):
-                other_files_of_commit[commit].append(os.fsdecode(other))
+                other_files_of_commit[commit].append(os.fsdecode(other_path))
 
     candidates = []
     for path, commits in commits_of_path.items():

@@ -80,7 +80,7 @@ class Rows:
         return method
 
     def file_at(self, row: int) -> JavaFile:
-        return self.files[self.file_index[row]]
+        return self.files[int(self.file_index[row])]
 
     def file_sums(self, values: Floats) -> Floats:
         """Add up a value of each row into one for each file."""

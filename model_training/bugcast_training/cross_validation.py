@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.support.arrays import Floats
-from bugcast.support.workers import Progress
+from bugcast.support.progress import Progress
 from bugcast_training.effort import LEAST_FIXES, BootstrapShares, Credits, RankingComparison, methods_first
 from bugcast_training.examples import predict_log_rates
 from bugcast_training.mining import MethodTable

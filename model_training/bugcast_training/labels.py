@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 from bugcast.history.commit_table import DAY, CommitTable
 from bugcast.history.index import History
@@ -28,7 +28,7 @@ class LaterFixes(Struct, frozen=True):
     A fix weighs 1, split evenly over all the lines that it changed. `share` is the part that fell on the row.
     """
 
-    commit_index: Ints = field(name="fix")  # The cache stores it under this name.
+    commit_index: Ints
     row: Ints
     share: Floats
 
@@ -126,8 +126,8 @@ class FixTracer:
             version = self._trees[cutoff][os.fsencode(file.path)]
             line_ids = [id(line) for line in self._lines_of_version.get(version, [])]
             line_indexes = np.arange(len(line_ids))
-            rows_of_lines = first_row + file.owners(line_indexes, np.zeros_like(line_indexes))
-            rows_below_lines = first_row + file.owners(line_indexes, np.ones_like(line_indexes))
+            rows_of_lines = first_row + file.method_indexes(line_indexes)
+            rows_below_lines = first_row + file.method_indexes(line_indexes, just_below=True)
             rows_by_line.of_line.update(zip(line_ids, rows_of_lines.tolist(), strict=True))
             rows_by_line.of_place_below.update(zip(line_ids, rows_below_lines.tolist(), strict=True))
         return rows_by_line

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from bugcast.history import change_features
 from bugcast.model.feature_names import ALL
 from bugcast.model.graph import Graph
 from bugcast.model.words import Words
+from bugcast.scoring.features import Measurements, RepositoryStats, features, matrix
 from bugcast.scoring.level import recent_fixes
 from bugcast.support.arrays import Flags, Floats
 from bugcast.support.packing import pack, unpack
@@ -35,7 +36,7 @@ class MethodTable(Struct, frozen=True):
     Most rows that got no fix are left out, and `sample_weight` says for how many rows each of the others stands.
     """
 
-    repository: str = field(name="project")  # The cache stores it under this name.
+    repository: str
     date: str
     features: NDArray[np.float32]  # The columns are `feature_names.ALL`.
     tokens: list[str]  # The tokens of a row are separated by spaces.
@@ -122,6 +123,11 @@ def mine(
     return mined
 
 
+def feature_table(measured: Measurements) -> NDArray[np.float32]:
+    """Compute the features of every row of a whole repository. The columns are `feature_names.ALL`."""
+    return matrix(features(measured, RepositoryStats.of(measured)), ALL)
+
+
 def _cache_key(repository: PinnedRepository, replay: Replay, dates: int, keep_last_whole: bool) -> bytes:
     request = (repository.name, repository.commit, repository.settings, replay.fix_rule.digest, dates, keep_last_whole)
     return hashlib.sha256(repr((request, ALL, change_features.NAMES)).encode()).digest()
@@ -135,13 +141,13 @@ def _method_tables(repository: str, dates: Iterable[PastDate], keep_last_whole: 
         tables.append(_sample_rows(repository, date, _keep_chances(date)))
         last_date = date
     if last_date and keep_last_whole:
-        tables[-1] = _sample_rows(repository, last_date, np.ones(len(last_date.code.rows)))
+        tables[-1] = _sample_rows(repository, last_date, np.ones(len(last_date.rows)))
     return tables
 
 
 def _keep_chances(date: PastDate) -> Floats:
     """Give each row its chance of being kept: 1 if it got a fix, or else by its length and its soft label."""
-    loc = date.code.rows.loc
+    loc = date.rows.loc
     fixes = date.labels.later_fixes.per_row(len(loc))
     clean_rows_wanted = max(_CLEAN_ROWS_PER_FIX * fixes.sum(), _LEAST_CLEAN_ROWS)
     mean_chance = clean_rows_wanted / len(loc)
@@ -154,8 +160,8 @@ def _keep_chances(date: PastDate) -> Floats:
 
 def _sample_rows(repository: str, date: PastDate, keep_chances: Floats) -> MethodTable:
     """Draw the rows of a date's table. The commit is the seed, so every run draws the same rows."""
-    rows = date.code.rows
-    commit_table = date.code.commit_table
+    rows = date.rows
+    commit_table = date.commit_table
     random = np.random.default_rng(commit_table.numbers[-1])
     is_drawn = random.random(len(rows)) < keep_chances
     kept = np.flatnonzero(is_drawn & (rows.loc > 0))
@@ -164,7 +170,7 @@ def _sample_rows(repository: str, date: PastDate, keep_chances: Floats) -> Metho
     return MethodTable(
         repository=repository,
         date=date.day,
-        features=date.code.feature_table()[kept],
+        features=feature_table(date.measured)[kept],
         tokens=[method.tokens if method else "" for method in kept_methods],
         loc=rows.loc[kept],
         is_method=rows.is_method[kept],

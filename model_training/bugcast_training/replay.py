@@ -1,86 +1,148 @@
-"""A repository at several past dates, each with the fixes that followed. Training and the backtest both start here."""
+"""See a repository as it stood on past dates, each with the fixes that followed.
+
+Training, the backtest and the benchmarks all start here.
+"""
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from bugcast.history.commit_table import CommitTable
 from bugcast.history.commits import Commit
-from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
-from bugcast.model.fix_finder import fix_rule
+from bugcast.model.file import Model, load_model
 from bugcast.model.graph import Graph
-from bugcast.project.snapshot import Archive, Snapshot
-from bugcast.scoring.features import Facts
-from bugcast.support.arrays import Floats
-from bugcast.support.cache import Cache
+from bugcast.model.manifest import FIX
+from bugcast.project.root import Root
+from bugcast.project.snapshot import Snapshot
+from bugcast.scoring.features import Measurements
+from bugcast.scoring.rows import Rows
+from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
-from bugcast_training.corpus import Project
-from bugcast_training.labels import HORIZON, Future, LaterFixes
+from bugcast_training.corpus import PinnedRepository
+from bugcast_training.labels import HORIZON, FixTracer, Labels
 
-_LEAST_PAST = HORIZON // 2
+_LEAST_HISTORY = HORIZON // 2  # A date needs this many seconds of history before it.
 
 
 @dataclass(frozen=True)
-class Date:
-    changes: CommitTable  # up to that day
-    facts: Facts
-    later_fixes: LaterFixes
-    soft_labels: Floats
-    unread: int  # files that were skipped, or parsed in part
+class PastDate:
+    """A past date pairs the code of one day with where the fixes of the next year landed."""
+
+    snapshot: Snapshot
+    commit_table: CommitTable  # It ends with that day's commit.
+    measured: Measurements
+    labels: Labels
+
+    @property
+    def rows(self) -> Rows:
+        return self.measured.rows
 
     @property
     def day(self) -> str:
-        return self.changes.day(-1)
+        return self.commit_table.day(-1)
+
+    @property
+    def commit(self) -> str:
+        return str(self.commit_table.names[-1].decode())
+
+    @property
+    def unread_files(self) -> int:
+        """Count the files that were skipped, or parsed only in part."""
+        sources = self.snapshot.sources
+        return len(sources.skipped) + sum(outline.partial for outline in sources.parsed.values())
+
+    def scores(self) -> Scores:
+        return self.snapshot.score_as_repository(self.measured)
 
 
-def latest(project: Project, finder: Graph, store: Cache, workers: Workers) -> Snapshot:
-    repository = project.repository
-    rule = fix_rule(project.settings.fixes, repository.folder, finder)
-    return Snapshot(Archive(Log(repository, store, workers), project.settings, rule), project.commit)
+class Replay:
+    """A replay reads a repository's history up to its pinned commit. Get one from `open_replay`."""
+
+    def __init__(self, name: str, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.cache = snapshot.cache
+        self.fix_rule = snapshot.fix_rule
+        self._name = name
+        self._progress = snapshot.workers.progress
+
+    @property
+    def has_java_files(self) -> bool:
+        return bool(self.snapshot.committed.blobs)
+
+    def whole_timeline(self) -> Timeline:
+        """Read the history back to the first commit, and not only to the cache's latest checkpoint."""
+        timeline = self.snapshot.timeline
+        if not timeline:
+            raise BugcastError(f"{self._name} has no history to go by: {self.snapshot.no_history}")
+        timeline.whole_history()
+        return timeline
+
+    def spread_dates(self, most: int) -> Iterator[PastDate]:
+        """Yield up to `most` dates that are spread evenly over the history, oldest first."""
+        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
+        return self._dates_at(_spread_evenly(cutoffs, most))
+
+    def latest_dates(self, most: int) -> Iterator[PastDate]:
+        """Yield the latest `most` dates, oldest first."""
+        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
+        return self._dates_at(cutoffs[:most])
+
+    def _dates_at(self, newest_first: list[bytes]) -> Iterator[PastDate]:
+        cutoffs = newest_first[::-1]
+        if not cutoffs:
+            return
+
+        @cache
+        def is_ranked(path: bytes) -> bool:
+            return not self.snapshot.selection.left_out(os.fsdecode(path), {})
+
+        timeline = self.whole_timeline()
+        tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked)
+        for done, cutoff in enumerate(cutoffs):
+            self._progress("Replaying dates", done, len(cutoffs))
+            snapshot = self.snapshot.at(cutoff)
+            if not snapshot.files or not (commit_table := snapshot.commit_table):
+                continue
+            measured = snapshot.measure_itself()
+            if measured.rows.loc.any():
+                yield PastDate(snapshot, commit_table, measured, tracer.labels(cutoff, commit_table, measured.rows))
+        self._progress("Replaying dates", len(cutoffs), len(cutoffs))
 
 
-def whole_timeline(project: Project, snapshot: Snapshot) -> Timeline:
-    if not (timeline := snapshot.timeline):
-        raise BugcastError(f"{project.name} has no history to go by: {snapshot.no_history}")
-    timeline.whole_history()
-    return timeline
+@contextmanager
+def open_replay(
+    repository: PinnedRepository, fix_finder: Graph, workers: Workers, model: Model | None = None
+) -> Iterator[Replay]:
+    """Keep the repository's cache open while the replay is in use. The model is by default the shipped one."""
+    model = model or load_model()
+    model = replace(model, graphs=model.graphs | {FIX: fix_finder})
+    root = Root(repository.git.folder, repository.git)
+    with Snapshot.load(root, repository.commit, workers, model, repository.settings) as snapshot:
+        yield Replay(repository.name, snapshot)
 
 
-def past_dates(project: Project, today: Snapshot, most: int, spread: bool = True) -> Iterator[Date]:
-    """Oldest first."""
-    timeline, progress = whole_timeline(project, today), today.archive.log.workers.progress
-    if not (chosen := [commit.name for commit in cutoffs(timeline.history.commits, most, spread)]):
-        return
-    counts = cache(lambda path: not today.left_out(os.fsdecode(path), {}))
-    future = Future(timeline.history, timeline.commit_table, chosen, counts)
-    for done, commit in enumerate(chosen):
-        progress("Replaying dates", done, len(chosen))
-        snapshot = Snapshot(today.archive, commit, is_current=False)
-        if (
-            snapshot.files
-            and (changes := snapshot.changes)
-            and (facts := Facts.of(snapshot.files, changes)).rows.loc.any()
-        ):
-            unread = snapshot.skipped + sum(file.outline.partial for file in snapshot.files)
-            yield Date(changes, facts, *future.labels(commit, changes, facts.rows), unread)
-    progress("Replaying dates", len(chosen), len(chosen))
-
-
-def cutoffs(commits: list[Commit], most: int, spread: bool) -> list[Commit]:
-    """Mainline commits a year or more apart: spread over the history, or the latest. Each has a whole year after it."""
+def _yearly_cutoffs(commits: list[Commit]) -> list[bytes]:
+    """Name mainline commits that are a year or more apart, newest first. Each has a whole year after it."""
     by_name = {commit.name: commit for commit in commits}
-    commit, first = commits[-1], min(commit.time for commit in commits)
-    latest, found = commit.time - HORIZON, []
+    earliest_time = min(commit.time for commit in commits) + _LEAST_HISTORY
+    commit = commits[-1]
+    latest_time = commit.time - HORIZON
+    cutoffs = []
     while commit.parents:
         commit = by_name[commit.parents[0]]
-        if first + _LEAST_PAST <= commit.time <= latest:
-            found.append(commit)
-            latest = commit.time - HORIZON
-    found = found if spread else found[:most]
-    picked = np.unique(np.linspace(0, len(found) - 1, min(most, len(found))).round().astype(int))
-    return [found[position] for position in picked[::-1]]
+        if earliest_time <= commit.time <= latest_time:
+            cutoffs.append(commit.name)
+            latest_time = commit.time - HORIZON
+    return cutoffs
+
+
+def _spread_evenly(cutoffs: list[bytes], most: int) -> list[bytes]:
+    even_steps = np.linspace(0, len(cutoffs) - 1, min(most, len(cutoffs)))
+    positions = np.unique(even_steps.round().astype(int))
+    return [cutoffs[position] for position in positions]

@@ -9,8 +9,8 @@ import click
 
 from bugcast.commands.options import FOLDER, PATH
 from bugcast.model.manifest import Manifest
-from bugcast.project.settings import FILE_NAME
-from bugcast.reports.terminal import progress
+from bugcast.project.root import SETTINGS_FILE
+from bugcast.reports.progress import progress
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import count, printable
 from bugcast.support.workers import Workers
@@ -109,7 +109,7 @@ def _validation_lines(validation: dict[str, Any], out: Path) -> Iterator[str]:
     yield from _table_of_shares(validation["shares"])
     ahead = f"In 20% of the lines it is ahead of the shipped model in {validation['ahead_in']:.0%} of resamples"
     if validation["wins"]:
-        yield f'Recommended. {ahead}. To use it, commit it and put model = "{out.name}" in {FILE_NAME}.'
+        yield f'Recommended. {ahead}. To use it, commit it and put model = "{out.name}" in {SETTINGS_FILE}.'
     else:
         yield f"Not recommended: keep the shipped model. {ahead}, which is no clear win."
 

@@ -7,10 +7,10 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from bugcast.project.root import find_root
 from bugcast.support.errors import BugcastError
 from bugcast_server import features
 from bugcast_server.hover import hover_text
-from bugcast.project.root import find_root
 from bugcast_server.ranking import ranking
 from bugcast_server.session import Session
 

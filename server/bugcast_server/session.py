@@ -13,13 +13,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from bugcast.support.errors import BugcastError
-from bugcast.support.text import printable
 from bugcast.support.progress import Progress
+from bugcast.support.text import printable
 from bugcast_server import features
 from bugcast_server.assessment import Assessment
+from bugcast_server.folder import Folder, folder_around
 from bugcast_server.indexer import index_in_child
 from bugcast_server.settings import EditorSettings, read_editor_settings
-from bugcast_server.folder import Folder, folder_around
 
 STATUS = "bugcast/status"
 
@@ -139,7 +139,9 @@ class Session:
 
     def _look(self) -> None:
         """Editors do not all report changes to files, least of all under `.git`, so look while a document is open."""
-        self._next_look = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look) if self.documents else None
+        self._next_look = (
+            asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look) if self.documents else None
+        )
         for folder in dict.fromkeys(document.folder for document in self.documents.values()):
             self._catch_up(folder)
         for uri, document in self.documents.items():

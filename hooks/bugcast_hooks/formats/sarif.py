@@ -7,9 +7,9 @@ import sys
 from typing import Any
 from urllib.parse import quote
 
+from bugcast.results.review import Review
 from bugcast.support.text import count, printable
 from bugcast_hooks.formats.alerts import Alert, alerts
-from bugcast.results.review import Review
 
 _MOST_RESULTS = 5000
 _RULES = {

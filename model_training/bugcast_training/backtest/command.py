@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bugcast.commands.options import FOLDER, model_option
-from bugcast.model.file import model_of
-from bugcast.reports.terminal import progress
+from bugcast.model.file import find_model
+from bugcast.reports.progress import progress
 from bugcast.support.workers import Workers
 from bugcast_training.backtest.page import write_html
 from bugcast_training.backtest.report import write_json, write_text
@@ -26,7 +26,7 @@ _WRITERS = {"text": write_text, "json": write_json, "html": write_html}
 def command(repo: Path, dates: int, output_format: str, model: Path | None) -> None:
     """Rank the repository as it stood on past dates, and see whether bugcast beat the simple rules."""
     repository = local_repository(repo)
-    loaded_model = model_of(repository.git.folder, repository.settings, model)
+    loaded_model = find_model(model) if model else find_model(repository.settings.model, repository.git.folder)
     with progress() as report_progress, Workers(report_progress) as workers:
         backtest = run_backtest(repository, loaded_model, dates, workers)
     write = _WRITERS[output_format]

@@ -13,8 +13,8 @@ _LEAST_WEIGHT = 1e-12  # This lets dates be averaged even if none of them has a 
 
 def write_html(backtest: Backtest) -> None:
     shares = backtest.shares
-    forecast = backtest.last_forecast
-    if not shares or not forecast:
+    scores = backtest.last_scores
+    if not shares or not scores:
         click.echo(f"<!doctype html><meta charset=utf-8><title>bugcast</title><p>{conclusion(backtest)}")
         return
     last_date = backtest.dates[-1]
@@ -28,7 +28,7 @@ def write_html(backtest: Backtest) -> None:
         curves={ranking: _mean_effort_curve(backtest.dates, ranking) for ranking in rankings},
         rules=[[ranking, *record.values()] for ranking, record in shares.records().items()],
     )
-    write_page(page, forecast.scorer, forecast.scores, fixes=last_date.comparison.fixes_per_row)
+    write_page(page, scores, fixes=last_date.comparison.fixes_per_row)
 
 
 def _mean_effort_curve(dates: list[BacktestDate], ranking: str) -> list[float]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bugcast.reports.data import SCHEMA
+from bugcast.results.report import SCHEMA
 from bugcast.support.text import printable
 from bugcast_training.backtest.run import BUGCAST, Backtest, BacktestDate
 from bugcast_training.backtest.sentences import basis, caveats, conclusion, title

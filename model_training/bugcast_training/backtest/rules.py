@@ -2,20 +2,22 @@
 
 import numpy as np
 
+from bugcast.scoring.features import Measurements
 from bugcast.support.arrays import Floats
 from bugcast_training.effort import methods_first
-from bugcast_training.replay import CodeAtCommit
 
 _RECENT_DAYS = 730
 _BUGSPOTS_STEEPNESS = 12
 
 
-def simple_rules(code: CodeAtCommit) -> dict[str, Floats]:
+def simple_rules(measured: Measurements) -> dict[str, Floats]:
     """Return the priority that each rule gives each row. A rule for files gives all the rows of a file the same."""
-    rows = code.rows
-    commit_table = code.commit_table
-    touched_files = code.file_touches.owner
-    touching_commits = code.file_touches.change
+    rows = measured.rows
+    commit_table = measured.commit_table
+    touches = measured.file_touches
+    assert commit_table and touches, "a backtest has history"
+    touched_files = touches.owner
+    touching_commits = touches.commit_index
     age_of_touch = commit_table.age[touching_commits]
 
     def sum_per_file(value_of_touch: Floats) -> Floats:
@@ -37,5 +39,5 @@ def simple_rules(code: CodeAtCommit) -> dict[str, Floats]:
     }
     priorities = {"longest method first": methods_first(rows.loc, rows.is_method)}
     for name, file_priority in file_priorities.items():
-        priorities[name] = file_priority[rows.file]
+        priorities[name] = rows.from_files(file_priority)
     return priorities

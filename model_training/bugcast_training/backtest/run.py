@@ -1,88 +1,126 @@
-"""Replaying the dates, and what follows from them."""
+"""Rank a repository on past dates, and judge each ranking by the fixes that followed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from bugcast.model.file import Model
 from bugcast.model.manifest import FIX
-from bugcast.scoring.scorer import Scorer, Scores, calibrated
-from bugcast.support.cache import Cache
+from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_training.backtest.rules import simple_rules
-from bugcast_training.corpus import Project
-from bugcast_training.effort import Shares, Trial, by_method
-from bugcast_training.replay import latest, past_dates, whole_timeline
+from bugcast_training.corpus import PinnedRepository
+from bugcast_training.effort import LARGE_BUDGET, BootstrapShares, RankingComparison, methods_first
+from bugcast_training.replay import PastDate, open_replay
 
-OURS, OURS_BY_FILE = "bugcast", "bugcast by file"
-LEAST_FIXES = 20
+BUGCAST = "bugcast"
+BUGCAST_BY_FILE = "bugcast by file"
+LEAST_FIXES_FOR_VERDICT = 20
+
+
+class Verdict(StrEnum):
+    TOO_FEW_FIXES = "too few fixes"
+    LOSES = "loses"
+    TOO_CLOSE = "too close to call"
+    WINS = "wins"
 
 
 @dataclass(frozen=True)
-class Day:
+class BacktestDate:
+    """This keeps the rankings of one past date, and the fixes of the year after it."""
+
     day: str
     commit: str
-    trial: Trial
-    unread: int  # files that were skipped or parsed in part
+    comparison: RankingComparison
+    unread_files: int  # These were skipped, or parsed only in part.
 
     @property
-    def fixes(self) -> int:
-        return self.trial.later_fixes.fixes
+    def fix_count(self) -> int:
+        return self.comparison.later_fixes.fix_count
 
 
 @dataclass(frozen=True)
 class Backtest:
-    name: str
-    days: list[Day]
-    shares: Shares | None  # None without a date
+    """A backtest has its dates, oldest first. If the history is too short for any, the last two fields are None."""
+
+    repository: str
+    dates: list[BacktestDate]
     fix_rule: str
-    was_trained_on: bool
-    last: tuple[Scorer, Scores] | None
+    in_training_data: bool
+    shares: BootstrapShares | None
+    last_scores: Scores | None
 
     @property
-    def fixes(self) -> int:
-        return sum(day.fixes for day in self.days)
+    def fix_count(self) -> int:
+        return sum(date.fix_count for date in self.dates)
 
     @property
     def rivals(self) -> list[str]:
-        """The simple rules, best first."""
-        found = self.shares.found if self.shares else {}
-        return sorted(found.keys() - {OURS, OURS_BY_FILE}, key=lambda name: (-found[name][-1], name))
+        """Name the simple rules, best first."""
+        if not self.shares:
+            return []
+        observed = self.shares.observed
+        rules = observed.keys() - {BUGCAST, BUGCAST_BY_FILE}
+        return sorted(rules, key=lambda rule: (-observed[rule][LARGE_BUDGET], rule))
 
     @property
-    def verdict(self) -> str:
-        """By the larger budget."""
-        if not self.shares or self.fixes < LEAST_FIXES:
-            return "too few fixes"
-        if self.shares.found[OURS][-1] < self.shares.found[self.rivals[0]][-1]:
-            return "loses"
-        is_clear = all(self.shares.interval(OURS, less=rival)[-1, 0] > 0 for rival in self.rivals)
-        return "wins" if is_clear else "too close to call"
+    def verdict(self) -> Verdict:
+        """Judge by the larger budget. To win, the whole interval of the lead over each rule must be above 0."""
+        if not self.shares or self.fix_count < LEAST_FIXES_FOR_VERDICT:
+            return Verdict.TOO_FEW_FIXES
+        observed = self.shares.observed
+        if observed[BUGCAST][LARGE_BUDGET] < observed[self.rivals[0]][LARGE_BUDGET]:
+            return Verdict.LOSES
+        for rival in self.rivals:
+            least_lead, _ = self.shares.lead_interval(BUGCAST, rival)[LARGE_BUDGET]
+            if least_lead <= 0:
+                return Verdict.TOO_CLOSE
+        return Verdict.WINS
 
 
-def backtest(project: Project, model: Model, dates: int, workers: Workers) -> Backtest:
-    days, last = [], None
-    with Cache(project.repository.cache_folder) as cache:
-        today = latest(project, model.graphs[FIX], cache, workers)
-        if not today.blobs:
-            raise BugcastError(f"there are no committed Java files in {project.name}")
-        commits = {name.decode() for name in whole_timeline(project, today).commit_table.names.tolist()}
-        for date in past_dates(project, today, dates, spread=False):
-            _, scores = last = calibrated(date.facts, model, project.settings.bands)
-            rows = scores.rows
-            ours = {OURS: by_method(scores.rate, rows.is_method), OURS_BY_FILE: scores.of_files[0][rows.file]}
-            trial = Trial(rows.loc, date.later_fixes, ours | simple_rules(date.facts))
-            days.append(Day(date.day, date.changes.names[-1].decode(), trial, date.unread))
-    shares = Shares.of_fixes([day.trial for day in days]) if days else None
-    known = not commits.isdisjoint(_commits_in(model.manifest.training))
-    return Backtest(project.name, days, shares, today.archive.rule.description, known, last)
+def run_backtest(repository: PinnedRepository, model: Model, most_dates: int, workers: Workers) -> Backtest:
+    dates = []
+    scores = None
+    with open_replay(repository, model.graphs[FIX], workers, model) as replay:
+        if not replay.has_java_files:
+            raise BugcastError(f"there are no committed Java files in {repository.name}")
+        own_commits = {name.decode() for name in replay.whole_timeline().commit_table.names.tolist()}
+        for date in replay.latest_dates(most_dates):
+            scores = date.scores()
+            dates.append(_beside_simple_rules(date, scores))
+    return Backtest(
+        repository=repository.name,
+        dates=dates,
+        fix_rule=replay.fix_rule.description,
+        in_training_data=not own_commits.isdisjoint(_commits_named_in(model.manifest.training)),
+        shares=BootstrapShares.over_fixes([date.comparison for date in dates]) if dates else None,
+        last_scores=scores,
+    )
 
 
-def _commits_in(training: Any) -> Iterator[str]:
-    """The pinned and the first commit of whatever the model, its fix finder or the model that it corrects has seen."""
-    parts = [training]
-    for part in parts:
+def _beside_simple_rules(date: PastDate, scores: Scores) -> BacktestDate:
+    rows = date.rows
+    priorities = {
+        BUGCAST: methods_first(scores.rate, rows.is_method),
+        BUGCAST_BY_FILE: rows.from_files(scores.file_rate),
+        **simple_rules(date.measured),
+    }
+    comparison = RankingComparison(rows.loc, date.labels.later_fixes, priorities)
+    return BacktestDate(date.day, date.commit, comparison, date.unread_files)
+
+
+def _commits_named_in(training_record: dict[str, Any]) -> Iterator[str]:
+    """Yield the pinned commit and the root of every repository in a model's training record, at any depth.
+
+    That covers the repositories of its fix finder, and those of the model that it corrects.
+    """
+    pending: list[Any] = [training_record]
+    while pending:
+        part = pending.pop()
         if isinstance(part, dict):
             yield from (str(part[key]) for key in ("commit", "root") if key in part)
-        parts += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+            pending += part.values()
+        elif isinstance(part, list):
+            pending += part

@@ -11,7 +11,7 @@ from bugcast.model import feature_names
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.model.words import Words
-from bugcast.support.workers import Progress
+from bugcast.support.progress import Progress
 from bugcast_training.examples import Examples, select_columns
 from bugcast_training.export import check_parity
 from bugcast_training.networks.backend import full_precision

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bugcast.model.graph import onnxruntime
+from bugcast.model.runtime import onnxruntime
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError
 from bugcast_training.extras import needs_extra

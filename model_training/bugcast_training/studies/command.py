@@ -166,7 +166,7 @@ def table(repo: Path) -> None:
     from bugcast.model.file import load_model
     from bugcast.model.manifest import FIX
     from bugcast.reports.data import write_rows
-    from bugcast.reports.terminal import progress
+    from bugcast.reports.progress import progress
     from bugcast.support.workers import Workers
     from bugcast_training.corpus import local_repository
     from bugcast_training.studies.fix_table import HEADER, fix_table

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bugcast.reports.terminal import progress
+from bugcast.reports.progress import progress
 from bugcast.support.workers import Workers
 from bugcast_training.extras import needs_extra
 from bugcast_training.studies.results import evaluate, means

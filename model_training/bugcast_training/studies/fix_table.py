@@ -10,11 +10,11 @@ from bugcast.history.versions import Version
 from bugcast.java.method_metrics import MethodMetrics
 from bugcast.java.outline import Outline
 from bugcast.model.graph import Graph
-from bugcast.project.parsing import outlines, start_parsing
+from bugcast.project.parsing import Parser, outlines
 from bugcast.support.cache import Cache
 from bugcast.support.workers import Workers
-from bugcast_training.corpus import Project
-from bugcast_training.replay import latest, whole_timeline
+from bugcast_training.corpus import PinnedRepository
+from bugcast_training.replay import open_replay
 
 HEADER = ("Hash", "LongName", "Time", *MethodMetrics._fields, "Number of Bugs")
 
@@ -30,9 +30,9 @@ class Row(NamedTuple):
     bugs: int
 
 
-def fix_table(project: Project, finder: Graph, workers: Workers) -> list[Row]:
-    with Cache(project.repository.cache_folder) as cache:
-        timeline = whole_timeline(project, latest(project, finder, cache, workers))
+def fix_table(repository: PinnedRepository, finder: Graph, workers: Workers) -> list[Row]:
+    with open_replay(repository, finder, workers) as replay:
+        timeline = replay.whole_timeline()
         changes = timeline.commit_table
         is_small_fix = (changes.is_likely_fix & (changes.files <= _MOST_FILES))[changes.change]
         fixes = set(changes.names[is_small_fix].tolist())
@@ -44,17 +44,19 @@ def fix_table(project: Project, finder: Graph, workers: Workers) -> list[Row]:
         ]
         rows: list[Row] = []
         for start in range(0, len(pairs), _VERSIONS_AT_ONCE):
-            rows += _rows(project, pairs[start : start + _VERSIONS_AT_ONCE], cache, workers)
+            rows += _rows(repository, pairs[start : start + _VERSIONS_AT_ONCE], replay.cache, workers)
     return subtract(rows)
 
 
-def _rows(project: Project, pairs: list[tuple[Version, Version]], cache: Cache, workers: Workers) -> Iterator[Row]:
-    texts = project.repository.blobs(version.edit.blob for pair in pairs for version in pair)
+def _rows(
+    repository: PinnedRepository, pairs: list[tuple[Version, Version]], cache: Cache, workers: Workers
+) -> Iterator[Row]:
+    texts = repository.git.blobs(version.edit.blob for pair in pairs for version in pair)
 
     def read(blobs: Iterable[bytes]) -> dict[bytes, bytes]:
         return {blob: texts[blob] for blob in blobs}
 
-    parsed = start_parsing(outlines(False), project.settings.encoding, texts, read, cache, workers)()
+    parsed = Parser(outlines(False), repository.settings.encoding, cache, workers).start(texts, read)()
     for old, new in pairs:
         before, after = (
             _methods(found, texts[blob])
