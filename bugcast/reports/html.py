@@ -50,9 +50,12 @@ def write_page(page: Page, scores: Scores, fixes: Floats | None = None) -> None:
     data = asdict(page) | {
         "warnings": list(map(printable, page.warnings)),
         "mean": scores.calibration.mean_rate,
-        "files": [_record(item, index, file_fixes) | {"path": printable(item.path)} for index, item in files.items()],
+        "files": [
+            _record(item, index, scores.file_rate, file_fixes) | {"path": printable(item.path)}
+            for index, item in files.items()
+        ],
         "methods": [
-            _record(item, row, fixes) | {"file": place_of_file[item.path], "line": item.start_line}
+            _record(item, row, scores.rate, fixes) | {"file": place_of_file[item.path], "line": item.start_line}
             for row, item in methods.items()
         ],
     }
@@ -63,11 +66,11 @@ def write_page(page: Page, scores: Scores, fixes: Floats | None = None) -> None:
     sys.stdout.write(Template(parts["html"]).substitute(parts, library=library, data=script_safe_json))
 
 
-def _record(item: Item, index: int, fixes: Floats | None) -> dict[str, Any]:
+def _record(item: Item, index: int, rates: Floats, fixes: Floats | None) -> dict[str, Any]:
     record = {
         "name": printable(item.name),
         "loc": item.loc,
-        "rate": float(f"{item.risk_per_loc:.5g}"),
+        "rate": float(f"{rates[index]:.5g}"),
         "band": item.band,
     }
     if fixes is not None:
