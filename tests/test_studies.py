@@ -1,3 +1,5 @@
+"""These tests cover the measures, the tables and the protocols of `bugcast study`, and whole studies."""
+
 import csv
 import io
 import json
@@ -8,10 +10,12 @@ from sklearn import metrics
 
 from bugcast.support.errors import BugcastError
 from bugcast_training.studies import runner
-from bugcast_training.studies.measures import measures, resampling
-from bugcast_training.studies.protocols import model_inputs, safest_protocol, splits
+from bugcast_training.studies.measures import Prediction, bootstrap_weights, measures
+from bugcast_training.studies.protocols import model_inputs, safest_protocol, split_into_folds
+from bugcast_training.studies.samples import Samples
 from bugcast_training.studies.tables import read_table
-from planted import planted, write_release
+from bugcast_training.studies.trial import Options
+from planted import planted_samples, write_release
 from repos import CART, cart, java, method
 
 
@@ -22,12 +26,14 @@ def _own_store(tmp_path, monkeypatch):
 
 def test_measures_agree_with_scikit_learn_under_any_weights():
     random = np.random.default_rng(0)
-    faulty, scores = random.random(80) < 0.3, random.integers(0, 9, 80) / 8
-    weights, flagged = resampling(np.arange(80) // 2, 3), scores >= 0.5
-    found = measures(faulty, scores, scores, flagged, None, weights)
-    for draw, weight in enumerate(weights):
+    faulty = random.random(80) < 0.3
+    scores = random.integers(0, 9, 80) / 8
+    flagged = scores >= 0.5
+    weights = bootstrap_weights(groups=np.arange(80) // 2, resamples=3)
+    measured = measures(faulty, Prediction(scores, ranks=scores, is_flagged=flagged), None, weights)
+    for resample, weight in enumerate(weights):
         assert (weight[::2] == weight[1::2]).all()
-        assert {name: values[draw] for name, values in found.items()} == pytest.approx(
+        assert {name: values[resample] for name, values in measured.items()} == pytest.approx(
             {
                 "f1": metrics.f1_score(faulty, flagged, sample_weight=weight),
                 "auc": metrics.roc_auc_score(faulty, scores, sample_weight=weight),
@@ -41,9 +47,12 @@ def test_measures_agree_with_scikit_learn_under_any_weights():
 
 
 def test_pofb20_by_probability_and_per_line():
-    faulty, scores, loc = np.array([1, 1, 1, 0], bool), np.array([0.9, 0.6, 0.5, 0.1]), np.array([20, 10, 10, 60])
-    found = measures(faulty, scores, scores, faulty, loc, np.ones((1, 4)))
-    assert (found["pofb20"][0], found["pofb20_per_line"][0]) == pytest.approx((1 / 3, 2 / 3))
+    faulty = np.array([True, True, True, False])
+    scores = np.array([0.9, 0.6, 0.5, 0.1])
+    loc = np.array([20, 10, 10, 60])
+    measured = measures(faulty, Prediction(scores, ranks=scores, is_flagged=faulty), loc, np.ones((1, 4)))
+    assert measured["pofb20"][0] == pytest.approx(1 / 3)
+    assert measured["pofb20_per_line"][0] == pytest.approx(2 / 3)
 
 
 def table_from(tmp_path, text, **options):
@@ -65,8 +74,10 @@ def table_from(tmp_path, text, **options):
 )
 def test_tables_as_people_save_them(tmp_path, text):
     table = table_from(tmp_path, text)
-    assert (table.columns, table.metrics.tolist()) == (["cc", "loc"], [[0.5, 10], [1.25, 3]])
-    assert (table.faulty.tolist(), table.texts["name"].tolist()) == ([True, False], ["a.B.f(I)V", "g"])
+    assert table.columns == ["cc", "loc"]
+    assert table.metrics.tolist() == [[0.5, 10], [1.25, 3]]
+    assert table.is_faulty.tolist() == [True, False]
+    assert table.identifiers["name"].tolist() == ["a.B.f(I)V", "g"]
 
 
 @pytest.mark.parametrize(
@@ -92,10 +103,12 @@ def test_a_bad_table_names_the_cause(tmp_path, text, cause):
 
 @pytest.fixture
 def leaky(tmp_path):
-    """Metrics are noise. The hash gives the label away, and so does having seen the method before."""
-    random, lines = np.random.default_rng(0), ["Hash,LongName,Time,a,b,c,constant,Number of Bugs"]
+    """Write a table whose metrics are noise. The hash gives the label away, and so does having seen the method."""
+    random = np.random.default_rng(0)
+    lines = ["Hash,LongName,Time,a,b,c,constant,Number of Bugs"]
     for name in range(80):
-        values, faulty = random.integers(0, 1000, 3), random.integers(2)
+        values = random.integers(0, 1000, 3)
+        faulty = random.integers(2)
         lines += [f"h{faulty},m{name},{name},{','.join(map(str, values))},7,{faulty}"] * 4
     (tmp_path / "<b>leaky.csv").write_text("\n".join(lines))
     return tmp_path / "<b>leaky.csv"
@@ -105,9 +118,10 @@ def test_the_protocols(leaky):
     table = read_table(leaky)
     assert model_inputs(table, "paper").columns == ["hash", "name", "a", "b", "c"]
     assert model_inputs(table, safest_protocol(table)).columns == ["a", "b", "c"]
-    names, time = table.texts["name"], table.texts["time"]
-    assert all(not set(names[train]) & set(names[test]) for train, test in splits(table, "grouped", 10, 0))
-    assert all(time[train].max() < time[test].min() for train, test in splits(table, "time", 10, 0))
+    names = table.identifiers["name"]
+    time = table.identifiers["time"]
+    assert all(not set(names[train]) & set(names[test]) for train, test in split_into_folds(table, "grouped", 10, 0))
+    assert all(time[train].max() < time[test].min() for train, test in split_into_folds(table, "time", 10, 0))
 
 
 def test_the_ladder_exposes_a_leak_and_the_default_has_none(leaky, bugcast):
@@ -131,8 +145,8 @@ def test_tuning_and_the_kernel_sweep_stand_beside_the_untuned_network(leaky, bug
 
 @pytest.fixture
 def releases(tmp_path):
-    write_release(tmp_path, "demo-1", planted(60, 0))
-    write_release(tmp_path, "demo-2", planted(50, 1))
+    write_release(tmp_path, "demo-1", planted_samples(60, 0))
+    write_release(tmp_path, "demo-2", planted_samples(50, 1))
     return "study", "promise", "--data", tmp_path, "--sources", tmp_path / "sources"
 
 
@@ -145,27 +159,42 @@ def test_a_promise_study(releases, bugcast, tmp_path):
     all_buggy, *by_size = report["baselines"]
     assert all_buggy["f1"] == pytest.approx(2 * row["faulty"] / (50 + row["faulty"]), abs=1e-4)
     assert all_buggy["p_auc"] < 0.05
-    assert [each["model"] for each in by_size] == ["size-only", "smallest-first"]
+    assert [baseline["model"] for baseline in by_size] == ["size-only", "smallest-first"]
     page = (tmp_path / "out/report.html").read_text()
     assert all(words in page for words in ("ROC and effort curves", "Confusion matrices", "95% interval"))
 
 
 def test_an_interrupted_study_resumes_and_ends_like_an_unbroken_one(releases, bugcast, monkeypatch, tmp_path):
     arguments = *releases, "--pair", "demo-1:demo-2", "--model", "tr-rf", "--repeats", 4, "--format", "json"
-    seeds, real = [], runner.timed
+    seeds = []
+    run_trial = runner.run_trial
 
-    def timed(learner, trial):
+    def interrupt_the_third_trial(learner, trial):
         seeds.append(trial.seed)
         if len(seeds) == 3:
             raise KeyboardInterrupt
-        return real(learner, trial)
+        return run_trial(learner, trial)
 
-    monkeypatch.setattr(runner, "timed", timed)
+    monkeypatch.setattr(runner, "run_trial", interrupt_the_third_trial)
     assert bugcast(*arguments).code == 130
     (resumed,) = bugcast(*arguments).json["results"]
     assert seeds == [42, 43, 44, 44, 45]
     (unbroken,) = bugcast(*arguments, "--out", tmp_path / "other").json["results"]
     assert resumed["intervals"] == unbroken["intervals"]
+
+
+def test_a_job_keeps_the_key_under_which_released_versions_stored_its_outcome():
+    samples = Samples(
+        name="t",
+        columns=["a"],
+        metrics=np.array([[1.0], [2.0]]),
+        is_faulty=np.array([True, False]),
+        identifiers={"name": np.array(["x", "y"])},
+        sources=[b"class X {}", b""],
+    )
+    options = Options(epochs=100, changes={"kernel": 5})
+    job = runner.Job("dnn-17", samples, samples.unlabelled(), 42, options, runner.Tuning("time", attempts=3))
+    assert job.key.hex() == "a44e3bf10016ca6c76a48b00ad12eba8db5e4a45e2aa443dbc7c7ebb20d8f02b"
 
 
 @pytest.mark.parametrize(

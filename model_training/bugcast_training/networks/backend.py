@@ -1,4 +1,4 @@
-"""Keras, on whichever framework can drive this machine's GPU. Import `keras` from here."""
+"""Load Keras on whichever framework can drive this machine's GPU. Other modules import `keras` from here."""
 
 import logging
 import os
@@ -13,60 +13,77 @@ from typing import Any
 __all__ = ["device_name", "full_precision", "keras", "on_gpu"]
 
 _FRAMEWORKS = ("tensorflow", "jax", "torch")
+_STDERR = 2
 
 
-def _gpu(framework: str) -> str | None:
+def _gpu_name(framework: str) -> str | None:
+    """Name the first GPU that a framework can use, if there is one."""
     module = import_module(framework)
     if framework == "tensorflow":
-        details = map(module.config.experimental.get_device_details, module.config.list_physical_devices("GPU"))
-        return next((str(each.get("device_name", "GPU")) for each in details), None)
+        gpus = module.config.list_physical_devices("GPU")
+        if not gpus:
+            return None
+        return str(module.config.experimental.get_device_details(gpus[0]).get("device_name", "GPU"))
     if framework == "jax":
-        return next((str(each.device_kind) for each in module.devices() if each.platform != "cpu"), None)
+        gpus = [device for device in module.devices() if device.platform != "cpu"]
+        return str(gpus[0].device_kind) if gpus else None
     return str(module.cuda.get_device_name()) if module.cuda.is_available() else None
 
 
-def _load() -> Any:
+def _choose_framework() -> str:
+    """Prefer a framework that sees a GPU, and otherwise take the first that is installed."""
+    installed = [framework for framework in _FRAMEWORKS if find_spec(framework)]
+    if not installed:
+        return "tensorflow"  # Importing Keras then fails with the name of what is missing.
+    if shutil.which("nvidia-smi"):
+        for framework in installed:
+            if _gpu_name(framework):
+                return framework
+    return installed[0]
+
+
+def _load_keras() -> Any:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    # Several jobs may share one GPU.
+    # Several jobs may share one GPU, so none may claim all of its memory.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     if "KERAS_BACKEND" not in os.environ:
-        installed = list(filter(find_spec, _FRAMEWORKS)) or ["tensorflow"]
-        with_gpu = filter(_gpu, installed if shutil.which("nvidia-smi") else ())
-        os.environ["KERAS_BACKEND"] = next(with_gpu, installed[0])
+        os.environ["KERAS_BACKEND"] = _choose_framework()
     return import_module("keras")
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
-    """TensorFlow's native code writes notices as it loads, whatever its log level."""
-    saved = os.dup(2)
+def _stderr_discarded() -> Iterator[None]:
+    """Discard the notices that TensorFlow's native code writes as it loads, whatever its log level."""
+    real_stderr = os.dup(_STDERR)
     with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
+        os.dup2(nowhere.fileno(), _STDERR)
     try:
         yield
     finally:
-        os.dup2(saved, 2)
-        os.close(saved)
+        os.dup2(real_stderr, _STDERR)
+        os.close(real_stderr)
 
 
-with _hushed():
-    keras: Any = _load()
-logging.getLogger("tensorflow").setLevel(logging.ERROR)  # it takes each new model for a needless retracing
+with _stderr_discarded():
+    keras: Any = _load_keras()
+# TensorFlow takes each new model for a needless retracing, and would warn of it.
+logging.getLogger("tensorflow").setLevel(logging.ERROR)
 
 
 def on_gpu() -> bool:
-    return bool(_gpu(keras.backend.backend()))
+    return bool(_gpu_name(keras.backend.backend()))
 
 
 def device_name() -> str:
+    """Name the device and the framework that train the networks, as in `CPU (tensorflow)`."""
     framework = keras.backend.backend()
-    return f"{_gpu(framework) or 'CPU'} ({framework})"
+    return f"{_gpu_name(framework) or 'CPU'} ({framework})"
 
 
 @contextmanager
 def full_precision() -> Iterator[None]:
-    """A GPU multiplies with 10 bits unless told not to. That will do for training, but not for checking an export."""
+    """Stop a GPU from multiplying with 10 bits. That will do for training, but not for checking an export."""
     framework = keras.backend.backend()
     module = import_module(framework)
     if framework == "jax":

@@ -1,34 +1,50 @@
-"""The one training loop. Rows of like length are batched together, and padded only as far as their batch needs."""
+"""This is the one training loop, which every network uses."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bugcast_training.networks.backend import keras
+from bugcast_training.networks.batching import Array, Inputs, batches
+from bugcast_training.networks.layers import Tensor
 
-Array = NDArray[Any]
-Inputs = Mapping[str, Array | list[Array]]  # a list holds one array for each row, each of its own length
+_WEIGHT_DECAY = 0.1
 
-_SHORTEST = 32
+
+def cross_entropy_loss(labels: Tensor, log_odds: Tensor) -> Tensor:
+    return keras.ops.softplus(log_odds) - labels * log_odds
+
+
+def poisson_loss(rates: Tensor, log_rates: Tensor) -> Tensor:
+    return keras.ops.exp(log_rates) - rates * log_rates
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """A schedule says how a network is trained."""
+
     epochs: int
-    batch: int
+    batch_size: int
     learning_rate: float = 0.001
     optimizer: str = "adam"
-    patience: int = 10  # epochs without a better validation loss, where there are validation rows
-    rate: bool = False  # the output is the log of a rate, rather than log-odds
-    annealed: bool = False  # the learning rate falls to nothing, and weights decay
+    loss: Callable[[Tensor, Tensor], Tensor] = cross_entropy_loss
+    patience: int = 10  # Training stops after this many epochs without a better validation loss.
+    annealed: bool = False  # If this is set, the learning rate falls to nothing, and the weights decay.
 
 
-def fresh_start(seed: int) -> None:
-    """Also frees the last model, whose compiled steps would otherwise fill a GPU over hundreds of fits."""
+@dataclass(frozen=True)
+class TrainingData:
+    inputs: Inputs
+    targets: Array
+    sample_weight: Array
+
+
+def reset_keras(seed: int) -> None:
+    """Seed Keras, and free the last model, whose compiled steps would otherwise fill a GPU over hundreds of fits."""
     keras.backend.clear_session()
     if keras.backend.backend() == "jax":
         import_module("jax").clear_caches()
@@ -37,86 +53,60 @@ def fresh_start(seed: int) -> None:
 
 def fit(
     model: Any,
-    inputs: Inputs,
-    targets: Array,
-    weights: Array,
-    training: Callable[[int], Array],
-    validation: Array,
+    data: TrainingData,
     schedule: Schedule,
     seed: int,
+    rows_of_epoch: Callable[[int], Array],
+    validation_rows: Array | None = None,
 ) -> None:
-    """`training` gives the rows of each epoch. With `validation` rows, stop early and keep the best epoch."""
-    loss = _poisson if schedule.rate else _cross_entropy
-    config: dict[str, Any] = {"learning_rate": schedule.learning_rate}
-    if schedule.annealed:
-        steps = schedule.epochs * -(-len(targets) // schedule.batch)
-        config = {
-            "learning_rate": keras.optimizers.schedules.CosineDecay(schedule.learning_rate, steps),
-            "weight_decay": 0.1,
-        }
-    model.compile(type(keras.optimizers.get(schedule.optimizer))(**config), loss)
-    random, targets = np.random.default_rng(seed), targets.astype(np.float32)[:, None]
-    best = (np.inf, schedule.epochs, None)
+    """Train a model in place. `rows_of_epoch` is asked for the training rows as each epoch starts, counting from 1.
+
+    With `validation_rows`, stop early and keep the weights of the best epoch.
+    """
+    model.compile(_optimizer(schedule, len(data.targets)), schedule.loss)
+    random = np.random.default_rng(seed)
+    targets = data.targets.astype(np.float32)[:, None]
+    best_loss = np.inf
+    best_epoch = schedule.epochs
+    best_weights = None
     for epoch in range(1, schedule.epochs + 1):
-        for rows, real, batch in _batches(inputs, training(epoch), schedule.batch, random):
-            model.train_on_batch(
-                batch, targets[rows], (weights[rows] * (np.arange(len(rows)) < real)).astype(np.float32)
-            )
-        if len(validation):
-            outputs = predict(model, inputs, validation, schedule.batch).astype(np.float32)[:, None]
-            score = float(keras.ops.convert_to_numpy(loss(targets[validation], outputs))[:, 0] @ weights[validation])
-            if score < best[0]:
-                best = (score, epoch, model.get_weights())
-            elif epoch - best[1] >= schedule.patience:
-                break
-    if best[2] is not None:
-        model.set_weights(best[2])
+        for batch in batches(data.inputs, rows_of_epoch(epoch), schedule.batch_size, random):
+            sample_weight = data.sample_weight[batch.rows].astype(np.float32)
+            sample_weight[batch.real_count :] = 0
+            model.train_on_batch(batch.inputs, targets[batch.rows], sample_weight)
+        if validation_rows is None:
+            continue
+        loss = _validation_loss(model, data, validation_rows, schedule)
+        if loss < best_loss:
+            best_loss = loss
+            best_epoch = epoch
+            best_weights = model.get_weights()
+        elif epoch - best_epoch >= schedule.patience:
+            break
+    if best_weights is not None:
+        model.set_weights(best_weights)
 
 
 def predict(model: Any, inputs: Inputs, rows: Array, batch_size: int) -> Array:
-    outputs = np.zeros(len(next(iter(inputs.values()))))
-    for chosen, real, batch in _batches(inputs, rows, batch_size):
-        outputs[chosen[:real]] = model.predict_on_batch(batch)[:real, 0]
+    """Return the model's raw output for each of the given rows, in their order."""
+    any_input = next(iter(inputs.values()))
+    outputs = np.zeros(len(any_input))
+    for batch in batches(inputs, rows, batch_size):
+        real_rows = batch.rows[: batch.real_count]
+        outputs[real_rows] = model.predict_on_batch(batch.inputs)[: batch.real_count, 0]
     return outputs[rows]
 
 
-def _cross_entropy(targets: Any, log_odds: Any) -> Any:
-    return keras.ops.softplus(log_odds) - targets * log_odds
+def _optimizer(schedule: Schedule, row_count: int) -> Any:
+    optimizer_class = type(keras.optimizers.get(schedule.optimizer))
+    if not schedule.annealed:
+        return optimizer_class(learning_rate=schedule.learning_rate)
+    steps = schedule.epochs * math.ceil(row_count / schedule.batch_size)
+    falling_rate = keras.optimizers.schedules.CosineDecay(schedule.learning_rate, steps)
+    return optimizer_class(learning_rate=falling_rate, weight_decay=_WEIGHT_DECAY)
 
 
-def _poisson(ratios: Any, log_rates: Any) -> Any:
-    return keras.ops.exp(log_rates) - ratios * log_rates
-
-
-def _batches(
-    inputs: Inputs, rows: Array, size: int, random: np.random.Generator | None = None
-) -> Iterator[tuple[Array, int, dict[str, Array]]]:
-    """Rows, how many of them are not filler, and their inputs. Few shapes occur, as each may have to be compiled."""
-    ragged = next((column for column in inputs.values() if isinstance(column, list)), None)
-    lengths = np.array([len(ragged[row]) for row in rows]) if ragged else np.ones(len(rows))
-    # The noise changes which rows meet in a batch from one epoch to the next.
-    order = rows[np.argsort((lengths + 1) * (random.uniform(0.8, 1.2, len(rows)) if random else 1), kind="stable")]
-    size = min(size, _rounded_up(len(rows), 2))
-    starts = np.arange(0, len(order), size)
-    for start in random.permutation(starts) if random else starts:
-        real = order[start : start + size]
-        filled = np.resize(real, size)
-        yield filled, len(real), {name: _gathered(column, filled) for name, column in inputs.items()}
-
-
-def _gathered(column: Array | list[Array], rows: Array) -> Array:
-    if not isinstance(column, list):
-        return column[rows].astype(np.float32)
-    parts = [column[row] for row in rows]
-    length = _rounded_up(max(map(len, parts)), 4 if keras.backend.backend() == "jax" else 2)
-    padded = np.zeros((len(parts), length, *parts[0].shape[1:]), np.int32 if parts[0].dtype.kind == "i" else np.float32)
-    for target, part in zip(padded, parts, strict=True):
-        target[: len(part)] = part
-    return padded
-
-
-def _rounded_up(number: int, factor: int) -> int:
-    result = _SHORTEST
-    while result < number:
-        result *= factor
-    return result
+def _validation_loss(model: Any, data: TrainingData, rows: Array, schedule: Schedule) -> float:
+    outputs = predict(model, data.inputs, rows, schedule.batch_size).astype(np.float32)
+    losses = keras.ops.convert_to_numpy(schedule.loss(data.targets[rows].astype(np.float32), outputs))
+    return float(losses @ data.sample_weight[rows])

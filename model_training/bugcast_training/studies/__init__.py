@@ -1,1 +1,1 @@
-"""Reproducing the CNN-MLP and DNN-17 papers."""
+"""The studies reproduce the CNN-MLP and DNN-17 papers."""

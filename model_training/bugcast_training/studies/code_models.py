@@ -1,4 +1,8 @@
-"""CNN-MLP, its ablations and its baselines, each as a `Learner`. Whatever is fitted sees the training release only."""
+"""CNN-MLP, each of its ablations and each of its baselines is a `Learner` here.
+
+A model's inputs hold the training rows and then the test rows. Whatever is fitted, a vocabulary included, sees only
+the training rows.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,136 +22,177 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from bugcast.support.cache import Cache
 from bugcast_training.networks import code_baselines
 from bugcast_training.networks.backend import device_name
+from bugcast_training.networks.batching import Input, Inputs
 from bugcast_training.networks.cnn_mlp import Design, cnn_mlp
-from bugcast_training.networks.embedding import token_ids, vocabulary_of, word2vec
-from bugcast_training.networks.fitting import Inputs, Schedule, fit, fresh_start, predict
-from bugcast_training.studies.bert import encode
-from bugcast_training.studies.code_views import EDGE_KINDS, graph_of, subtrees_of, tokens_of
+from bugcast_training.networks.embedding import FIRST_WORD_ID, UNKNOWN_ID, token_ids, vocabulary_of, word2vec
+from bugcast_training.networks.fitting import Schedule, TrainingData, fit, predict, reset_keras
+from bugcast_training.studies.bert import piece_vectors
+from bugcast_training.studies.code_views import EDGE_KINDS, NO_NODE, Node, Subtree, graph_of, subtrees_of, tokens_of
 from bugcast_training.studies.samples import Array
 from bugcast_training.studies.trial import Learner, Predictor, Trial
 
-# How much of a file each model reads. The recurrent ones are slow.
-_TOKENS = _GRAPH_NODES = 2048
-_DBN_TOKENS = 512
-_STEPS = 256  # tokens, word pieces or statements
-_STATEMENT_NODES = 16
-_BATCH = 32
-_VALIDATION = 0.2
-_LEAST_TO_VALIDATE = 10  # rows of the rarer class
+# These say how much of a file each model reads.
+_MOST_TOKENS = 2048
+_MOST_GRAPH_NODES = 2048
+_MOST_DBN_TOKENS = 512
+_MOST_RECURRENT_STEPS = 256  # The recurrent models are slow. A step is a token, a word piece or a statement.
+_MOST_STATEMENT_NODES = 16
+
+_BATCH_SIZE = 32
+_VALIDATION_SHARE = 0.2
+_LEAST_ROWS_TO_VALIDATE = 10  # Early stopping needs this many rows of the rarer class.
+_DBN_LAYERS = 10
+
+# A class without source is read as this one word, which no vocabulary has.
+_NO_SOURCE = ""
 
 
-def _undersampled(labels: Array, rows: Array, seed: int) -> Array:
-    sampler = RandomUnderSampler(random_state=seed)
-    return np.asarray(sampler.fit_resample(rows[:, None], labels[rows])[0][:, 0])
-
-
-def _network(trial: Trial, build: Callable[[], Any], inputs: Inputs, **settings: Any) -> Predictor:
-    """`inputs` holds the training rows and then the test rows."""
-    labels, training, validation = trial.train.faulty, np.arange(len(trial.train)), np.zeros(0, int)
-    weights = np.ones(len(labels))
-    if trial.options.early_stopping and np.bincount(labels).min() >= _LEAST_TO_VALIDATE:
-        training, validation = train_test_split(
-            training, test_size=_VALIDATION, stratify=labels, random_state=trial.seed
-        )
-        weights[validation] = 1 / np.bincount(labels)[labels[validation].astype(int)]
-    fresh_start(trial.seed)
-    model, schedule = build(), Schedule(trial.options.epochs, _BATCH, **settings)
-
-    def epoch_rows(epoch: int) -> Array:
-        """Each epoch is balanced, and over the epochs no clean class goes unseen."""
-        return _undersampled(labels, training, trial.seed + 1000 * epoch)
-
-    fit(model, inputs, labels, weights, epoch_rows, validation, schedule, trial.seed)
-    test_rows = np.arange(len(trial.test)) + len(labels)
-    return Predictor(lambda: expit(predict(model, inputs, test_rows, _BATCH)), device_name())
-
-
-def _sources(trial: Trial) -> list[bytes]:
+def _all_sources(trial: Trial) -> list[bytes]:
     return trial.train.sources + trial.test.sources
 
 
-def _metrics(trial: Trial) -> Array:
+def _all_metrics(trial: Trial) -> Array:
     return np.concatenate([trial.train.metrics, trial.test.metrics])
 
 
-def _numbered(trial: Trial, sequences: Sequence[Sequence[str]], most: int) -> tuple[list[Array], list[str]]:
-    """Each sequence as ids, and the vocabulary. A class without source is one unknown word."""
+def _all_tokens(trial: Trial) -> list[list[str]]:
+    return [tokens_of(source) for source in _all_sources(trial)]
+
+
+def _to_ids(trial: Trial, sequences: Sequence[Sequence[str]], most_words: int) -> list[Array]:
+    """Turn the words of every row into ids, by the vocabulary of the training rows."""
     vocabulary = vocabulary_of(sequences[: len(trial.train)])
-    return token_ids([words or [""] for words in sequences], vocabulary, most), vocabulary
+    return token_ids([words or [_NO_SOURCE] for words in sequences], vocabulary, most_words)
+
+
+def _undersample(labels: Array, rows: Array, seed: int) -> Array:
+    """Keep as many of these rows from the commoner class as there are from the rarer."""
+    sampler = RandomUnderSampler(random_state=seed)
+    kept_rows, _ = sampler.fit_resample(rows[:, None], labels[rows])
+    return np.asarray(kept_rows[:, 0])
+
+
+def _fit_network(trial: Trial, build: Callable[[], Any], inputs: Inputs, **schedule_settings: Any) -> Predictor:
+    labels = trial.train.is_faulty
+    training_rows = np.arange(len(labels))
+    validation_rows = None
+    sample_weight = np.ones(len(labels))
+    class_sizes = np.bincount(labels)
+    if trial.options.early_stopping and class_sizes.min() >= _LEAST_ROWS_TO_VALIDATE:
+        training_rows, validation_rows = train_test_split(
+            training_rows, test_size=_VALIDATION_SHARE, stratify=labels, random_state=trial.seed
+        )
+        # The validation loss gives both classes the same weight, as training does.
+        sample_weight[validation_rows] = 1 / class_sizes[labels[validation_rows].astype(int)]
+
+    def balanced_rows(epoch: int) -> Array:
+        """Draw new rows for each epoch, so that over the epochs no row of the commoner class goes unseen."""
+        return _undersample(labels, training_rows, trial.seed + 1000 * epoch)
+
+    reset_keras(trial.seed)
+    model = build()
+    schedule = Schedule(trial.options.epochs, _BATCH_SIZE, **schedule_settings)
+    fit(model, TrainingData(inputs, labels, sample_weight), schedule, trial.seed, balanced_rows, validation_rows)
+    test_rows = len(trial.train) + np.arange(len(trial.test))
+    return Predictor(lambda: expit(predict(model, inputs, test_rows, _BATCH_SIZE)), device_name())
+
+
+def _fit_estimator(trial: Trial, estimator: Any, features: Array) -> Predictor:
+    labels = trial.train.is_faulty
+    training_rows = _undersample(labels, np.arange(len(labels)), trial.seed)
+    estimator.fit(features[training_rows], labels[training_rows])
+    test_features = features[len(trial.train) :]
+    return Predictor(lambda: estimator.predict_proba(test_features)[:, 1])
 
 
 def _cnn_mlp(design: Design, trial: Trial) -> Predictor:
-    inputs: dict[str, Any] = {"features": _metrics(trial)} if design.metrics else {}
-    vectors = np.zeros((0, 0), np.float32)
+    inputs: dict[str, Input] = {}
+    word_vectors = None
+    if design.metrics:
+        inputs["features"] = _all_metrics(trial)
     if design.tokens:
-        sequences = list(map(tokens_of, _sources(trial)))
-        inputs["tokens"], vocabulary = _numbered(trial, sequences, _TOKENS)
-        vectors = word2vec(sequences[: len(trial.train)], vocabulary, trial.seed)
-    return _network(trial, partial(cnn_mlp, design, vectors, trial.train.metrics), inputs)
+        tokens = _all_tokens(trial)
+        inputs["tokens"] = _to_ids(trial, tokens, _MOST_TOKENS)
+        training_tokens = tokens[: len(trial.train)]
+        word_vectors = word2vec(training_tokens, vocabulary_of(training_tokens), trial.seed)
+    return _fit_network(trial, partial(cnn_mlp, design, trial.train.metrics, word_vectors), inputs)
+
+
+def _naive_bayes(trial: Trial) -> Predictor:
+    return _fit_estimator(trial, GaussianNB(), _all_metrics(trial))
+
+
+def _random_forest(trial: Trial) -> Predictor:
+    return _fit_estimator(trial, RandomForestClassifier(random_state=trial.seed), _all_metrics(trial))
 
 
 def _cnn(trial: Trial) -> Predictor:
-    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _TOKENS)
-    return _network(
-        trial, partial(code_baselines.cnn, trial.train.metrics), {"tokens": ids, "features": _metrics(trial)}
-    )
-
-
-def _lstm(trial: Trial) -> Predictor:
-    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _STEPS)
-    return _network(trial, code_baselines.lstm, {"tokens": ids})
-
-
-def _sdp_bb(trial: Trial) -> Predictor:
-    texts = [" ".join(tokens_of(source)[:_STEPS]) for source in _sources(trial)]
-    with Cache(trial.store and trial.store / "vectors") as store:
-        vectors = encode(trial.options.encoder, texts, _STEPS, store)
-    return _network(trial, partial(code_baselines.sdp_bb, vectors[0].shape[1]), {"vectors": vectors})
-
-
-def _dp_hnn(trial: Trial) -> Predictor:
-    files = [subtrees_of(source, _STATEMENT_NODES)[:_STEPS] or [([""], [1])] for source in _sources(trial)]
-    vocabulary = vocabulary_of([labels for file in files[: len(trial.train)] for labels, _ in file])
-    ids = {label: number for number, label in enumerate(vocabulary, 2)}
-
-    def table(rows: list[list[int]]) -> Array:
-        return np.array([row + [0] * (_STATEMENT_NODES - len(row)) for row in rows], np.int32)
-
-    inputs = {
-        "statements": [table([[ids.get(label, 1) for label in labels] for labels, _ in file]) for file in files],
-        "sizes": [table([sizes for _, sizes in file]) for file in files],
-    }
-    return _network(
-        trial, partial(code_baselines.dp_hnn, _STATEMENT_NODES), inputs, optimizer="adamax", learning_rate=0.002
-    )
-
-
-def _acgdp(trial: Trial) -> Predictor:
-    graphs = [graph_of(source)[:_GRAPH_NODES] for source in _sources(trial)]
-    ids, _ = _numbered(trial, [[node.label for node in graph] for graph in graphs], _GRAPH_NODES)
-    targets = [
-        np.array([list(node[2:]) for node in graph] or [[-1] * len(EDGE_KINDS)], np.int32) + 1 for graph in graphs
-    ]
-    edges = [np.where(each <= len(each), each, 0) for each in targets]
-    return _network(trial, partial(code_baselines.acgdp, len(EDGE_KINDS)), {"nodes": ids, "edges": edges})
-
-
-def _classical(trial: Trial, estimator: Any, rows: Array) -> Predictor:
-    kept = _undersampled(trial.train.faulty, np.arange(len(trial.train)), trial.seed)
-    estimator.fit(rows[kept], trial.train.faulty[kept])
-    return Predictor(lambda: estimator.predict_proba(rows[len(trial.train) :])[:, 1])
+    inputs: Inputs = {"tokens": _to_ids(trial, _all_tokens(trial), _MOST_TOKENS), "features": _all_metrics(trial)}
+    return _fit_network(trial, partial(code_baselines.cnn, trial.train.metrics), inputs)
 
 
 def _dbn(trial: Trial) -> Predictor:
-    """Ten RBMs of 100, each trained on the one below, under a logistic classifier."""
-    ids, _ = _numbered(trial, list(map(tokens_of, _sources(trial))), _DBN_TOKENS)
-    rows = np.array([np.pad(each, (0, _DBN_TOKENS - len(each))) for each in ids], np.float64)
-    stack = []
-    for layer in range(10):
+    """Fit a deep belief network: ten RBMs of 100, each trained on the one below, under a logistic classifier."""
+    ids_of_rows = _to_ids(trial, _all_tokens(trial), _MOST_DBN_TOKENS)
+    features = np.array([np.pad(ids, (0, _MOST_DBN_TOKENS - len(ids))) for ids in ids_of_rows], np.float64)
+    steps = []
+    for layer in range(_DBN_LAYERS):
         # Without the rescaling, each layer's output varies less than the last's, and the tenth's not at all.
-        machine = BernoulliRBM(100, learning_rate=0.01, n_iter=trial.options.epochs, random_state=trial.seed + layer)
-        stack += [MinMaxScaler(clip=True), machine]
-    return _classical(trial, make_pipeline(*stack, StandardScaler(), LogisticRegression(C=0.1, max_iter=1000)), rows)
+        steps.append(MinMaxScaler(clip=True))
+        steps.append(
+            BernoulliRBM(100, learning_rate=0.01, n_iter=trial.options.epochs, random_state=trial.seed + layer)
+        )
+    pipeline = make_pipeline(*steps, StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+    return _fit_estimator(trial, pipeline, features)
+
+
+def _lstm(trial: Trial) -> Predictor:
+    inputs = {"tokens": _to_ids(trial, _all_tokens(trial), _MOST_RECURRENT_STEPS)}
+    return _fit_network(trial, code_baselines.lstm, inputs)
+
+
+def _sdp_bb(trial: Trial) -> Predictor:
+    texts = [" ".join(tokens[:_MOST_RECURRENT_STEPS]) for tokens in _all_tokens(trial)]
+    with Cache(trial.store / "vectors" if trial.store else None) as store:
+        vectors = piece_vectors(trial.options.encoder, texts, _MOST_RECURRENT_STEPS, store)
+    vector_width = vectors[0].shape[1]
+    return _fit_network(trial, partial(code_baselines.sdp_bb, vector_width), {"vectors": vectors})
+
+
+def _dp_hnn(trial: Trial) -> Predictor:
+    files = []
+    for source in _all_sources(trial):
+        subtrees = subtrees_of(source, _MOST_STATEMENT_NODES)[:_MOST_RECURRENT_STEPS]
+        files.append(subtrees or [Subtree(labels=[_NO_SOURCE], sizes=[1])])
+    vocabulary = vocabulary_of([subtree.labels for subtrees in files[: len(trial.train)] for subtree in subtrees])
+    id_of_label = {label: label_id for label_id, label in enumerate(vocabulary, FIRST_WORD_ID)}
+
+    inputs: dict[str, list[Array]] = {"statements": [], "sizes": []}
+    for subtrees in files:
+        ids = [[id_of_label.get(label, UNKNOWN_ID) for label in subtree.labels] for subtree in subtrees]
+        inputs["statements"].append(_pad_statements(ids))
+        inputs["sizes"].append(_pad_statements([subtree.sizes for subtree in subtrees]))
+    build = partial(code_baselines.dp_hnn, _MOST_STATEMENT_NODES)
+    return _fit_network(trial, build, inputs, optimizer="adamax", learning_rate=0.002)
+
+
+def _pad_statements(statements: list[list[int]]) -> Array:
+    return np.array([nodes + [0] * (_MOST_STATEMENT_NODES - len(nodes)) for nodes in statements], np.int32)
+
+
+def _acgdp(trial: Trial) -> Predictor:
+    graphs = [graph_of(source)[:_MOST_GRAPH_NODES] for source in _all_sources(trial)]
+    labels = [[node.label for node in graph] for graph in graphs]
+    inputs = {"nodes": _to_ids(trial, labels, _MOST_GRAPH_NODES), "edges": [_edge_table(graph) for graph in graphs]}
+    return _fit_network(trial, partial(code_baselines.acgdp, len(EDGE_KINDS)), inputs)
+
+
+def _edge_table(graph: list[Node]) -> Array:
+    """Give each node's targets as `GraphConvolution` wants them: counted from 1, with 0 for no edge."""
+    edges = [node.edges for node in graph] or [(NO_NODE,) * len(EDGE_KINDS)]
+    targets = np.array(edges, np.int32) + 1
+    # The graph of a long file is cut short, and an edge to a node beyond the cut is dropped.
+    return np.where(targets <= len(targets), targets, 0)
 
 
 LEARNERS: dict[str, Learner] = {
@@ -155,8 +200,8 @@ LEARNERS: dict[str, Learner] = {
     "tokens-only": partial(_cnn_mlp, Design(metrics=False)),
     "metrics-only": partial(_cnn_mlp, Design(tokens=False)),
     "concatenation": partial(_cnn_mlp, Design(gated=False)),
-    "tr-nb": lambda trial: _classical(trial, GaussianNB(), _metrics(trial)),
-    "tr-rf": lambda trial: _classical(trial, RandomForestClassifier(random_state=trial.seed), _metrics(trial)),
+    "tr-nb": _naive_bayes,
+    "tr-rf": _random_forest,
     "cnn": _cnn,
     "dbn": _dbn,
     "lstm": _lstm,

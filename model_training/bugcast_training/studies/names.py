@@ -1,17 +1,19 @@
-"""What a study can be asked for. Listed here so that `--help` and a typing error need not load Keras."""
+"""These are the names that a study accepts. They are listed here so that `--help` and a typo need not load Keras."""
 
 from bugcast_training.networks.structures import STRUCTURES
 
-CODE_MODELS = (
-    *("cnn-mlp", "tokens-only", "metrics-only", "concatenation"),
-    *("tr-nb", "tr-rf", "cnn", "dbn", "lstm", "sdp-bb", "dp-hnn", "acgdp"),
-)
-TABLE_MODELS = (
-    *STRUCTURES,
-    *("mlp", "knn", "nb", "dt", "lr", "rf", "svm", "gbm", "xgboost", "adaboost", "cbil", "1d-cnn", "qiao"),
-)
+_CNN_MLP_AND_ABLATIONS = ("cnn-mlp", "tokens-only", "metrics-only", "concatenation")
+_CODE_BASELINES = ("tr-nb", "tr-rf", "cnn", "dbn", "lstm", "sdp-bb", "dp-hnn", "acgdp")
+CODE_MODELS = (*_CNN_MLP_AND_ABLATIONS, *_CODE_BASELINES)
+
+_CLASSICAL_BASELINES = ("mlp", "knn", "nb", "dt", "lr", "rf", "svm", "gbm", "xgboost", "adaboost")
+_NETWORK_BASELINES = ("cbil", "1d-cnn", "qiao")
+TABLE_MODELS = (*STRUCTURES, *_CLASSICAL_BASELINES, *_NETWORK_BASELINES)
+
 PROTOCOLS = ("paper", "random", "grouped", "time")
-PAIRS = (
+
+# Each pair has a release to train on, and a later one to test on.
+RELEASE_PAIRS = (
     ("ant-1.6", "ant-1.7"),
     ("jedit-4.0", "jedit-4.1"),
     ("log4j-1.0", "log4j-1.1"),
@@ -20,4 +22,5 @@ PAIRS = (
     ("synapse-1.1", "synapse-1.2"),
     ("xalan-2.4", "xalan-2.6"),
 )
-ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"

@@ -1,4 +1,4 @@
-"""A study's figures as tables, for a terminal and for the HTML report."""
+"""Lay a study's figures out as tables, and print them. The HTML report uses the same layout."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -25,30 +25,46 @@ HEADINGS = {
 }
 
 
-def cell(record: Record, name: str) -> str:
-    return f"{record[name]:.{2 if name.endswith('seconds') else 3}f}" if name in record else ""
+def cell_text(record: Record, measure: str) -> str:
+    """Format one figure. The cell is empty if the record lacks it, as a baseline lacks a training time."""
+    if measure not in record:
+        return ""
+    decimals = 2 if measure.endswith("seconds") else 3
+    return f"{record[measure]:.{decimals}f}"
 
 
-def sections(records: Sequence[Record], means: Sequence[Record]) -> dict[str, list[Record]]:
-    """The records under their titles: each data set, then the means if there are several."""
-    found: dict[str, list[Record]] = {}
-    for record in (*records, *(mean for mean in means if mean["datasets"] > 1)):
-        where = record["dataset"] if "dataset" in record else f"Mean of {record['datasets']} data sets"
-        protocol = f", protocol `{record['protocol']}`" if "protocol" in record else ""
-        size = f" ({record['rows']:,} rows, {record['faulty']:,} faulty)" if "rows" in record else ""
-        found.setdefault(where + protocol + size, []).append(record)
-    return found
+def sections_by_title(records: Sequence[Record], means: Sequence[Record]) -> dict[str, list[Record]]:
+    """Put the records under their titles: first each data set, and then the means if there are several data sets."""
+    sections: dict[str, list[Record]] = {}
+    for record in records:
+        size = f"({record['rows']:,} rows, {record['faulty']:,} faulty)"
+        title = f"{record['dataset']}{_protocol_suffix(record)} {size}"
+        sections.setdefault(title, []).append(record)
+    for mean in means:
+        if mean["datasets"] > 1:
+            title = f"Mean of {mean['datasets']} data sets{_protocol_suffix(mean)}"
+            sections.setdefault(title, []).append(mean)
+    return sections
 
 
-def print_study(titled: Mapping[str, Sequence[Record]], shown: Sequence[str], notes: Sequence[str]) -> None:
+def _protocol_suffix(record: Record) -> str:
+    return f", protocol `{record['protocol']}`" if "protocol" in record else ""
+
+
+def print_study(sections: Mapping[str, Sequence[Record]], shown_measures: Sequence[str], notes: Sequence[str]) -> None:
     screen = console()
-    for title, records in titled.items():
-        table = Table(box=None, header_style="dim", pad_edge=False, collapse_padding=True)
-        table.add_column("model", no_wrap=True)
-        for name in shown:
-            table.add_column(HEADINGS[name].replace(" ", "\n", 1), justify="right", overflow="fold")
-        for record in records:
-            table.add_row(plain(record["model"]), *(cell(record, name) for name in shown))
-        screen.print(plain(title, "bold"), table, "", sep="\n")
+    for title, records in sections.items():
+        screen.print(plain(title, "bold"), _table(records, shown_measures), "", sep="\n")
     for note in notes:
         screen.print(plain(note, "dim"))
+
+
+def _table(records: Sequence[Record], shown_measures: Sequence[str]) -> Table:
+    table = Table(box=None, header_style="dim", pad_edge=False, collapse_padding=True)
+    table.add_column("model", no_wrap=True)
+    for measure in shown_measures:
+        heading_on_two_lines = HEADINGS[measure].replace(" ", "\n", 1)
+        table.add_column(heading_on_two_lines, justify="right", overflow="fold")
+    for record in records:
+        table.add_row(plain(record["model"]), *(cell_text(record, measure) for measure in shown_measures))
+    return table

@@ -1,4 +1,4 @@
-"""Optuna over the DNN-17 paper's ranges, inside one training fold."""
+"""Tune a network with Optuna over the ranges of the DNN-17 paper, inside one training fold."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,36 +6,41 @@ from typing import Any
 import optuna
 from sklearn.metrics import f1_score
 
-from bugcast_training.studies.protocols import splits
-from bugcast_training.studies.trial import Learner, Options, Trial
+from bugcast_training.studies.protocols import split_into_folds
+from bugcast_training.studies.trial import FLAG_THRESHOLD, Learner, Options, Trial
 
 _INNER_FOLDS = 4
 
 
 def tuned_options(learner: Learner, trial: Trial, protocol: str, attempts: int) -> Options:
-    """The settings with the best weighted F1, which the paper reports, on a part of the training rows."""
-    inner, held_out = splits(trial.train, protocol, _INNER_FOLDS, trial.seed)[-1]
-    truth = trial.train.faulty[held_out]
-    attempt = replace(trial, train=trial.train.take(inner), test=trial.train.take(held_out).unlabelled())
+    """Find the options with the best weighted F1, which the paper reports, on a held-out part of the training rows."""
+    inner_fold = split_into_folds(trial.train, protocol, _INNER_FOLDS, trial.seed)[-1]
+    held_out = trial.train.take(inner_fold.test)
+    inner_trial = replace(trial, train=trial.train.take(inner_fold.train), test=held_out.unlabelled())
 
-    def options(chosen: dict[str, Any]) -> Options:
-        changes = {name: value for name, value in chosen.items() if name != "epochs"}
-        return replace(trial.options, epochs=chosen["epochs"], changes={**trial.options.changes, **changes})
-
-    def objective(suggestion: optuna.Trial) -> float:
-        suggestion.suggest_int("epochs", *epoch_range(trial.options.epochs), log=True)
-        suggestion.suggest_categorical("batch", [32, 64, 128, 256, 512])
-        suggestion.suggest_float("learning_rate", 1e-4, 0.1, log=True)
-        suggestion.suggest_float("dropout", 0.1, 0.5)
-        chances = learner(replace(attempt, options=options(suggestion.params))).chances()
-        return float(f1_score(truth, chances >= 0.5, average="weighted"))
+    def weighted_f1(attempt: optuna.Trial) -> float:
+        options = _with_settings(trial.options, _suggest_settings(attempt, trial.options.epochs))
+        chances = learner(replace(inner_trial, options=options)).chances()
+        return float(f1_score(held_out.is_faulty, chances >= FLAG_THRESHOLD, average="weighted"))
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=trial.seed))
-    study.optimize(objective, attempts)
-    return options(study.best_params)
+    search = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=trial.seed))
+    search.optimize(weighted_f1, n_trials=attempts)
+    return _with_settings(trial.options, search.best_params)
 
 
-def epoch_range(epochs: int) -> tuple[int, int]:
-    """The paper's 32 to 500 at the default of 100 epochs, and in proportion at any other."""
-    return max(epochs * 32 // 100, 1), epochs * 5
+def _suggest_settings(attempt: optuna.Trial, usual_epochs: int) -> dict[str, Any]:
+    # The paper tries 32 to 500 epochs. That is the range at the default of 100, and any other is in proportion.
+    fewest_epochs = max(usual_epochs * 32 // 100, 1)
+    most_epochs = usual_epochs * 5
+    return {
+        "epochs": attempt.suggest_int("epochs", fewest_epochs, most_epochs, log=True),
+        "batch": attempt.suggest_categorical("batch", [32, 64, 128, 256, 512]),
+        "learning_rate": attempt.suggest_float("learning_rate", 1e-4, 0.1, log=True),
+        "dropout": attempt.suggest_float("dropout", 0.1, 0.5),
+    }
+
+
+def _with_settings(options: Options, settings: dict[str, Any]) -> Options:
+    changes = {name: value for name, value in settings.items() if name != "epochs"}
+    return replace(options, epochs=settings["epochs"], changes={**options.changes, **changes})
