@@ -4,15 +4,16 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
 
-_DELIMITERS = ",;\t|"
+_DELIMITERS = ",;\t|\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}"
 _MOST_TITLE_RECORDS = 20
 
 
@@ -54,29 +55,34 @@ def plain_name(cell: str) -> str:
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet:
-    """Read a CSV file with the first delimiter that gives it a header near the top.
+    """Read a CSV file with the delimiter that gives it a header nearest to the top.
 
     `is_header` is given the plain names of a record's cells.
     """
-    text = unicodedata.normalize("NFKC", read_text(path))
+    text = read_text(path)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    headers = {}
     for delimiter in _DELIMITERS:
-        records = _read_records(path, text, delimiter)
-        for index, candidate in enumerate(records[:_MOST_TITLE_RECORDS]):
-            if is_header([plain_name(cell) for cell in candidate.cells]):
-                header = candidate.cells
-                return Sheet(header, [record for record in records[index + 1 :] if record.cells != header])
-    return Sheet([], _read_records(path, text, ","))
+        for record in islice(_read_records(path, text, delimiter), _MOST_TITLE_RECORDS):
+            if is_header([plain_name(cell) for cell in record.cells]):
+                headers[delimiter] = record
+                break
+    if not headers:
+        return Sheet([], list(_read_records(path, text, ",")))
+    # Under a wrong delimiter, a piece of some later cell can pass for the name of a column.
+    delimiter = min(headers, key=lambda candidate: headers[candidate].line)
+    header = headers[delimiter]
+    records = _read_records(path, text, delimiter)
+    return Sheet(header.cells, [row for row in records if row.line > header.line and row.cells != header.cells])
 
 
-def _read_records(path: Path, text: str, delimiter: str) -> list[Record]:
+def _read_records(path: Path, text: str, delimiter: str) -> Iterator[Record]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    records = []
     try:
         for raw_cells in reader:
-            cells = [cell.strip() for cell in raw_cells]
+            # Normalise only after splitting, or a full-width comma or quote in a cell would become CSV syntax.
+            cells = [unicodedata.normalize("NFKC", cell).strip() for cell in raw_cells]
             if any(cells):
-                records.append(Record(reader.line_num, cells))
+                yield Record(reader.line_num, cells)
     except csv.Error as error:
         raise BugcastError(f"{path}: line {reader.line_num}: {error}") from None
-    return records
