@@ -1,7 +1,6 @@
 import pytest
 
 from bugcast.history.commit_table import CommitTable
-from bugcast.history.tracker import read_bug_keys
 from bugcast.model.file import load_model
 from bugcast.model.fix_finder import fix_rule
 from bugcast.project.settings import load_settings
@@ -10,9 +9,21 @@ from bugcast.support.errors import BugcastError
 from repos import CART, cart, java, method
 
 
+def rule_of(repo):
+    return fix_rule(load_settings(repo.path).fixes, repo.path, load_model().graphs["fix"])
+
+
+def commit_all(repo, messages):
+    """Make a one-line change with each message, and return the hash of each."""
+    repo.commit("Start", {CART: cart()})
+    for number, message in enumerate(messages, 1):
+        repo.commit(message, {CART: cart(total=number)})
+    return {commit.message: commit.name.decode() for commit in repo.history().commits}
+
+
 def fixes(repo):
     commits = repo.history().commits
-    rule = fix_rule(load_settings(repo.path).fixes, repo.path, load_model().graphs["fix"])
+    rule = rule_of(repo)
     changes = CommitTable.of(
         commits, rule.chances(commits, Cache(None)), rule.threshold, {c.author: "" for c in commits}
     )
@@ -29,6 +40,14 @@ FIXES = [
     "SHOP-32 NullPointerException in total",
     "Fix build() returning null for an empty cart",
     "fix: comment parsing fails for nested blocks",
+    "fix(import): crash on empty CSV files",
+    "Merged PR 7: fix(cart): totals",
+    "Merged in topic (pull request #7)\n\nfix(cart): totals",
+    "Pull request #7: fix(cart): totals",
+    "[Bug][cart] Totals",
+    "Fix the cart's rounding (#15)",
+    "修复购物车金额错误",
+    "Fehler im Warenkorb behoben",
 ]
 OTHERS = [
     "Fix typo",
@@ -46,13 +65,14 @@ OTHERS = [
     "Rename a variable",
     "Clean up",
     "SHOP-34 Add support for coupons",
+    "Use a fixed rate for the total",
+    "Merged PR 8: feat: avoid a null total",
+    "修复错别字",
 ]
 
 
 def test_the_finder_reads_trackers_and_forges_and_ignores_chores(repo):
-    repo.commit("Start", {CART: cart()})
-    for number, message in enumerate(FIXES + OTHERS, 1):
-        repo.commit(message, {CART: cart(total=number)})
+    commit_all(repo, FIXES + OTHERS)
     assert fixes(repo) == FIXES
 
 
@@ -80,6 +100,7 @@ def test_the_shape_of_the_diff_counts(repo):
         "Merge branch 'topic' into 'trunk'\n\nFix NPE in total\n\nSee merge request shop/shop!7",
         "Merged in topic (pull request #7)\n\nFix NPE in total",
         "Merged PR 7: Fix NPE in total",
+        "Pull request #7: Fix NPE in total\n\nMerge in SHOP/shop from topic to trunk",
     ],
 )
 def test_a_pull_request_title_makes_one_fix_of_its_commits(repo, bugcast, merge):
@@ -121,32 +142,105 @@ def test_a_team_overrides_the_finder(repo, rule, expected):
     assert fixes(repo) == expected
 
 
-@pytest.mark.parametrize(
-    "export",
-    [
-        'Summary,Issue key,Issue id,Issue Type\n"A, on\nsave",AA-1,100,Bug\nWish,AA-2,101,Story\nLeak,AA-3,102,Bug\n',
-        "\ufeffsep=;\r\nKEY;Type\r\naa-1;bug\r\n\r\n;\r\nAA-2;Task\r\nAA-3;Defect\r\n",
-        "Our bugs\n\nSummary\tIssue Key \nx\t AA-1\ny\tAA-3\n",
-        "AA-1\n\nAA-3",
-        "Key,Type\nAA-1,\uff22\uff55\uff47\nAA-3,Bug\n",
-    ],
-)
-def test_tracker_exports_as_people_save_them(tmp_path, export):
-    (tmp_path / "bugs.csv").write_bytes(export.encode())
-    assert read_bug_keys(tmp_path / "bugs.csv") == {"AA-1", "AA-3"}
+def test_a_dependency_bot_fixes_nothing(repo):
+    commit_all(repo, ["fix: totals"])
+    repo.write({CART: cart(total=2)})
+    repo.git("commit", "-am", "fix: move to money 2", "--author", "renovate[bot] <bot@example.com>")
+    assert fixes(repo) == ["fix: totals"]
+
+
+def test_a_squash_is_titled_without_its_prefix(repo, bugcast):
+    commit_all(repo, ["Merged in topic (pull request #7)\n\nfix: wrong total"])
+    explanation = bugcast("explain", f"{repo.path / CART}:15").out
+    assert "fix: wrong total" in explanation
+    assert "Merged in" not in explanation
+
+
+def test_a_teams_pattern_sees_the_prefix_of_a_squash(repo):
+    squash = "Merged in bugfix/total (pull request #7)\n\nTotals"
+    commit_all(repo, [squash, "fix: totals"])
+    repo.write({".bugcast.toml": "[fixes]\npattern = '^Merged in bugfix/'"})
+    assert fixes(repo) == [squash]
+
+
+AMENDED = ["fix: totals", "fix: totals [wip]", "oops: totals", "oops: totals [wip]", "Rename a variable"]
 
 
 @pytest.mark.parametrize(
-    ("export", "cause"),
+    ("settings", "expected"),
     [
-        (b"Summary,Status\nx,Done\n", "no column"),
-        (b"", "no column"),
-        (b"Key,Type\nAA-1,Story\n", "type Bug"),
-        (b"Key\nAA-1\nwhat\n", "line 3"),
-        ("Key\nAA-1\n".encode("utf-16"), "UTF-8"),
+        ("", [0, 1]),
+        ("also_pattern = '^oops'", [0, 1, 2, 3]),
+        ("never_pattern = 'wip'", [0]),
+        ("also_pattern = '^oops'\nnever_pattern = 'wip'", [0, 2]),
+        ("also_commits = ['{4:.7}']\nnever_commits = ['{0}']", [1, 4]),
+        ("also_commits = ['{3}']\nnever_pattern = 'wip'", [0, 3]),
+        ("also_pattern = '^oops'\nnever_commits = ['{2:.9}']", [0, 1, 3]),
+        ("pattern = '^oops'\nnever_pattern = 'wip'\nalso_commits = ['{4}']", [2, 4]),
     ],
 )
-def test_a_bad_export_names_the_cause(tmp_path, export, cause):
-    (tmp_path / "bugs.csv").write_bytes(export)
+def test_a_team_adds_to_a_rule_or_vetoes_its_choices(repo, settings, expected):
+    hashes = commit_all(repo, AMENDED)
+    settings = settings.format(*(hashes[message].upper() for message in AMENDED))
+    repo.write({".bugcast.toml": f"[fixes]\n{settings}"})
+    assert fixes(repo) == [AMENDED[index] for index in expected]
+
+
+def test_a_new_veto_is_not_hidden_by_the_cache(repo, bugcast):
+    commit_all(repo, ["fix: wrong total"])
+    assert "fix: wrong total" in bugcast("explain", f"{repo.path / CART}:15").out
+    for pattern, is_fix in [("wrong", False), ("right", True)]:
+        repo.write({".bugcast.toml": f"[fixes]\nnever_pattern = '{pattern}'"})
+        assert ("None found" not in bugcast("explain", f"{repo.path / CART}:15").out) == is_fix
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("also_pattern = '('", "`fixes.also_pattern` is not a regular expression"),
+        (r'never_pattern = "\bwip"', "`fixes.never_pattern` holds a backspace"),
+        ("never_pattern = 'wip|'", "matches every message"),
+        ("also_commits = ['HEAD~1']", "`fixes.also_commits` holds 'HEAD~1'"),
+        ("never_commits = ['abc']", "7 or more"),
+        ("also_commits = ['abcdef12']\nnever_commits = ['ABCDEF1']", "in both"),
+    ],
+)
+def test_a_bad_amendment_names_the_cause(tmp_path, settings, cause):
+    (tmp_path / ".bugcast.toml").write_text(f"[fixes]\n{settings}")
     with pytest.raises(BugcastError, match=cause):
-        read_bug_keys(tmp_path / "bugs.csv")
+        load_settings(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("settings", "fix_count", "commit_count", "cause"),
+    [
+        ("", 0, 50, "None of the 50 commits"),
+        ("", 0, 49, None),
+        ("", 1, 5000, None),
+        ("pattern = 'oops'", 0, 3, "matches the pattern oops"),
+        ("pattern = 'oops'", 0, 0, None),
+        ("pattern = 'oops'", 1, 3, None),
+        ("pattern = 'oops'\nnever_pattern = 'o'", 0, 3, "amended by never_pattern"),
+        ("also_pattern = 'oops'", 0, 3, "made a fix by also_pattern"),
+    ],
+)
+def test_a_rule_that_finds_no_fix_says_so(repo, settings, fix_count, commit_count, cause):
+    repo.write({".bugcast.toml": f"[fixes]\n{settings}"})
+    warning = rule_of(repo).warning(fix_count, commit_count)
+    if cause:
+        assert cause in warning
+        assert "[fixes] in .bugcast.toml" in warning
+    else:
+        assert warning == ""
+
+
+@pytest.mark.parametrize(
+    ("settings", "warns"),
+    [("also_pattern = 'oops'", False), ("also_pattern = 'ouch'", True), ("also_commits = ['0123456789']", True)],
+)
+def test_an_addition_that_matches_nothing_is_told_of(repo, settings, warns):
+    commit_all(repo, AMENDED)
+    repo.write({".bugcast.toml": f"[fixes]\n{settings}"})
+    rule = rule_of(repo)
+    chances = rule.chances(repo.history().commits, Cache(None))
+    assert ("made a fix by also_" in rule.warning(len(fixes(repo)), len(chances), chances)) == warns

@@ -39,7 +39,8 @@ SHAPE = Shape._fields
 # `(#12)` after a subject is none: it is a pull request, which every change has.
 REFERENCE = re.compile(
     r"\b(?!UTF|SHA|ISO|JDK|RFC|JSR|JEP|KIP)[A-Z][A-Z0-9]+-\d+"
-    r"|(?i:\b(?:fix\w*|close[sd]?|resolve[sd]?|issues?|bugs?|bz)(?<!this closes)[: ]*(?:for )?(?:#|gh-)?\d+\b)"
+    r"|(?i:\b(?:fix(?:e[sd]|ing)?|close[sd]?|resolve[sd]?|issues?|bugs?|bz)(?<!this closes)"
+    r"[: ]*(?:for )?(?:#|gh-)?\d+\b)"
     r"|/issues/\d+"
     r"|show_bug\.cgi"
 )
@@ -51,6 +52,13 @@ _NOISE = re.compile(
     r"|(?:contributed|reviewed|patch(?:ed)?) by.*|\(\w[\w ,.]* via [\w ]+\)"  # credits
     r"|^#+ .*",  # the headings of a pull request's template
     re.MULTILINE | re.IGNORECASE,
+)
+# These only look like "fix": "a fixed rate", "fixed-size", `newFixedThreadPool`, French "fixe", and the FIX protocol.
+_NOT_A_FIX = re.compile(
+    r"(?<=[a-z])Fixed|Fixed(?=[A-Z])|\b[Ff]ixe\b|\b[Ff]ixed(?=-[a-z])|(?<=[a-z] )FIX(?= ?\d\.\d| [a-z])"
+    r"|(?<=[a-z] )fixed(?= (?:size|length|width|rate|delay|window|point|number"
+    r"|thread pool|interval|price|fee|seed)s?\b)"
+    r"|(?:(?<=\ba )|(?<=\b[Uu]se )|(?<=\b[Aa]dd )|(?<=\bwith ))fixed\b"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:'t)?|[A-Z]{2,}(?![a-z])")
 _WORD_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|e[sd]|e|s)\b")
@@ -65,6 +73,7 @@ def words(message: str) -> list[str]:
     The subject's first stem is paired with `^`, and a stem of the body begins with `+`.
     """
     subject, _, body = _NOISE.sub(" ", message).strip().partition("\n")
+    subject = _NOT_A_FIX.sub(" ", subject)
     subject_stems = _stems(subject)[:_MOST_SUBJECT_WORDS]
     pairs = [f"{first} {second}" for first, second in pairwise(["^", *subject_stems])]
     body_stems = ["+" + stem for stem in _stems(body[:_MOST_BODY_CHARACTERS])[:_MOST_BODY_WORDS]]

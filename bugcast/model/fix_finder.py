@@ -8,26 +8,29 @@ import numpy as np
 
 from bugcast.history.commits import Commit
 from bugcast.history.fix_features import REFERENCE, SHAPE, shape, words
-from bugcast.history.fixes import FixRule, FixSettings, TeamFixes, could_be_fix, own_message
-from bugcast.history.messages import closes_bug, declares_fix
+from bugcast.history.fixes import AmendedFixes, FixRule, FixSettings, TeamFixes, could_be_fix, own_message, rule_digest
+from bugcast.history.messages import Claim, claim_of, closes_bug, reads_as_real_fix
 from bugcast.model.graph import Graph, chance_of
 from bugcast.model.words import Words
 from bugcast.support.arrays import Floats
 from bugcast.support.cache import Cache
+from bugcast.support.text import count
+
+_LONG_HISTORY = 50  # A project with this many commits has surely fixed a bug.
 
 # These are log-odds.
 _RULED_OUT = -20.0
 _LEAST_FOR_DECLARED_FIX = 3.0
+_LEAST_FOR_OTHER_LANGUAGE = 1.0
 _STEP_FOR_CLOSED_BUG = 1.5
 # Only commits that cite an issue have labels to learn from. The others are more often tidying.
 _STEP_FOR_NO_REFERENCE = -1.0
 
 
 def fix_rule(settings: FixSettings, root: Path, finder: Graph) -> FixRule:
-    """Return the team's own rule if the settings give one, and otherwise the learned finder."""
-    if settings.pattern or settings.issues:
-        return TeamFixes(settings, root)
-    return LearnedFixes(finder)
+    """Return the team's own rule if the settings give one, and otherwise the learned finder, with any amendments."""
+    rule: FixRule = TeamFixes(settings, root) if settings.replaces_finder else LearnedFixes(finder)
+    return AmendedFixes(rule, settings) if settings.amends_rule else rule
 
 
 class LearnedFixes:
@@ -37,7 +40,7 @@ class LearnedFixes:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self.digest = graph.digest
+        self.digest = rule_digest(graph.digest)
         self.threshold = float(chance_of(graph.info.threshold))
 
     def chances(self, commits: Sequence[Commit], cache: Cache) -> Floats:
@@ -50,6 +53,14 @@ class LearnedFixes:
         packed_odds = cached | computed
         log_odds: Floats = np.frombuffer(b"".join(packed_odds[key] for key in keys))
         return chance_of(log_odds)
+
+    def warning(self, fixes: int, commits: int, chances: Floats | None = None) -> str:
+        if fixes or commits < _LONG_HISTORY:
+            return ""
+        return (
+            f"None of the {count(commits, 'commit')} that changed Java reads as a bug fix, so the risks rest on no"
+            " past fixes. Say how your fixes are marked, with `pattern` or `issues` under [fixes] in .bugcast.toml."
+        )
 
     def log_odds(self, commits: Sequence[Commit]) -> Floats:
         """Return the log-odds that each commit fixes a bug, without the cache."""
@@ -69,11 +80,14 @@ class LearnedFixes:
 
 
 def with_habits(message: str, learned: float) -> float:
-    """Adjust the learned log-odds for what the conventions of a forge say outright."""
-    if declares_fix(message):
+    """Adjust the learned log-odds for what the message says outright."""
+    claim = claim_of(message)
+    if claim is Claim.DECLARED_FIX:
         return max(learned, _LEAST_FOR_DECLARED_FIX)
+    if claim is Claim.FIX_IN_OTHER_LANGUAGE:
+        return max(learned, _LEAST_FOR_OTHER_LANGUAGE)
     if closes_bug(message):
         return learned + _STEP_FOR_CLOSED_BUG
-    if REFERENCE.search(message):
+    if REFERENCE.search(message) or reads_as_real_fix(message):
         return learned
     return learned + _STEP_FOR_NO_REFERENCE

@@ -1,6 +1,5 @@
 """`.bugcast.toml`, the one settings file."""
 
-import re
 import tomllib
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from bugcast.history.fixes import FixSettings
+from bugcast.history.fixes import FixSettings, fix_settings_problem
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
 
@@ -50,13 +49,8 @@ def _problem(settings: Settings) -> str | None:
         b"a".decode(settings.encoding, errors="replace")
     except (LookupError, ValueError):
         return f"`encoding` names no text encoding: {settings.encoding!r}"
-    pattern = settings.fixes.pattern or ""
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        return f"`fixes.pattern` is not a regular expression: {error}"
-    if "\b" in pattern:
-        return r"`fixes.pattern` holds a backspace: write it in 'single quotes', so that \b is a word boundary"
+    if problem := fix_settings_problem(settings.fixes):
+        return problem
     if settings.bands.high > settings.bands.medium:
         return "`bands.medium` counts the `high` lines too, so it cannot be less than `bands.high`"
     return None
