@@ -54,7 +54,7 @@ def test_a_bad_export_names_the_cause(tmp_path, export, cause):
 ISSUES = "https://example.com/shop/cart/issues"
 NUMBERED_EXPORTS = {
     "GitLab work items": 'ID,IID,Title,Type,Labels\n901,1,a,Issue,"ui,type::bug"\n902,2,b,Issue,debug\n'
-    '903,3,c,Incident,bug\n904,4,d,Issue,"not a bug,error-handling"\n905,5,e,Issue,\n',
+    '903,3,c,Incident.,bug\n904,4,d,Issue,"not a bug,error-handling"\n905,5,e,Issue,\n',
     "GitLab issues": f"Title,Issue ID,URL,Labels\na,1,{ISSUES}/1,bug\n"
     f'b,2,{ISSUES}/2,feature\nc,3,{ISSUES}/3,"Bug,ui"\n',
     "GitLab, already filtered": "Title,Issue ID,Labels\na,1,broken\nc,3,broken\n",

@@ -4,11 +4,14 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
+
+_Kind = Literal["fix", "chore", "tooling", "other_work"]
 
 
 @dataclass(frozen=True)
 class _Language:
-    """Regular expressions, each searched for in one clause of a subject, whatever its case."""
+    """Regular expressions, each searched for in one clause of a subject, in lower case."""
 
     fix: str  # This says that a bug was mended.
     chore: str  # This is a typo, a unit test or the like, which is never what a product is about.
@@ -25,7 +28,8 @@ _CHINESE = _Language(
     chore=r"错别字|錯別字|拼写(?!检查)|拼寫(?!檢查)|笔误|单元测试|單元測試|单测|编译(?:错误|失败|报错|问题|警告|不通过)"
     r"|代码(?:格式|风格|规范)|(?:合并|代码)冲突",
     tooling=r"(?:测试|測試)(?!环境|環境|连接|连通|报告)|注释|註釋|编译|編譯|(?:文档|文檔|构建|打包)(?:错误|失败|问题)?$",
-    other_work=r"^(?:新增|添加|增加|支持|实现|實現|优化|優化|重构|重構|升级|升級)(?!.*(?:时|時|问题|問題|bug|修复$|修復$))",
+    other_work=r"^(?!fix|bug)[a-z-]* ?(?:新增|添加|增加|支持|实现|實現|优化|優化|重构|重構|升级|升級)"
+    r"(?!.*(?:时|時|问题|問題|bug|修复$|修復$))",
 )
 _JAPANESE = _Language(
     fix=r"修正|不具合|バグ|障害対応|直した|直す$|(?:問題|エラー|例外).*(?:解消|解決|に対応|に対処)",
@@ -80,24 +84,19 @@ _RUSSIAN = _Language(
     tooling=r"\bтест(?:[ыае]|ов|ах)?\b|\bсборк[аиу]$|компиляци|документаци|(?:комментари[ийя]|форматировани[ея])$",
     other_work=r"^(?:добав|реализ|рефактор|переимен|обновл[её]н[аоы]?\b|обновил)",
 )
-_LANGUAGES = (_CHINESE, _JAPANESE, _KOREAN, _GERMAN, _FRENCH, _SPANISH, _PORTUGUESE, _RUSSIAN)
+_LATIN_SCRIPT = (_GERMAN, _FRENCH, _SPANISH, _PORTUGUESE)
+_OTHER_SCRIPTS = (_CHINESE, _JAPANESE, _KOREAN, _RUSSIAN)
 
 # Every language borrows these from English.
-_BORROWED_TOOLING = r"(?<![a-z])(?:typos?|tests?|build|ci|checkstyle|javadoc|readme|documentation)(?![a-z(])"
+_BORROWED_TOOLING = re.compile(
+    r"(?<![a-z])(?:typos?|tests?|build|ci|checkstyle|javadoc|readme|documentation)(?![a-z(])"
+)
 _END_OF_CLAUSE = re.compile(r"[,;。]|\.(?: |$)|\(#\d+\)|以及|并且")
-
-
-@cache
-def _in_any_language(kind: str) -> re.Pattern[str]:
-    """Join one field of all the languages. It is compiled on first use, as most runs judge no new commit."""
-    return re.compile("|".join(getattr(language, kind) for language in _LANGUAGES), re.IGNORECASE)
 
 
 def tells_of_fix(text: str) -> bool:
     """Tell whether some clause says that a bug was mended."""
-    if not _in_any_language("fix").search(text):
-        return False
-    return any(_in_any_language("fix").search(clause) and not _is_other_work(clause) for clause in _clauses(text))
+    return any(_has_word("fix", clause) and not _is_other_work(clause) for clause in _clauses(text))
 
 
 def tells_of_other_work(text: str) -> bool:
@@ -106,17 +105,27 @@ def tells_of_other_work(text: str) -> bool:
 
 
 def names_only_chore(text: str) -> bool:
-    """Tell whether the text names a typo, a unit test or the like, and no clause tells of a fix."""
-    return bool(_in_any_language("chore").search(text)) and not tells_of_fix(text)
+    """Tell whether some clause names a typo, a unit test or the like, and none tells of a fix."""
+    return any(_has_word("chore", clause) for clause in _clauses(text)) and not tells_of_fix(text)
 
 
 def _clauses(text: str) -> list[str]:
-    return [clause.strip() for clause in _END_OF_CLAUSE.split(text)]
+    return [clause.strip() for clause in _END_OF_CLAUSE.split(text.lower())]
 
 
 def _is_other_work(clause: str) -> bool:
-    if _in_any_language("chore").search(clause) or _in_any_language("other_work").search(clause):
+    if _has_word("chore", clause) or _has_word("other_work", clause):
         return True
-    if not _in_any_language("fix").search(clause):
-        return False
-    return bool(_in_any_language("tooling").search(clause) or re.search(_BORROWED_TOOLING, clause, re.IGNORECASE))
+    names_tooling = _has_word("tooling", clause) or bool(_BORROWED_TOOLING.search(clause))
+    return names_tooling and _has_word("fix", clause)
+
+
+def _has_word(kind: _Kind, clause: str) -> bool:
+    return bool(_joined_pattern(kind, latin_only=clause.isascii()).search(clause))
+
+
+@cache
+def _joined_pattern(kind: _Kind, latin_only: bool) -> re.Pattern[str]:
+    """Join one field of the languages. It is compiled on first use, as most runs judge no new commit."""
+    languages = _LATIN_SCRIPT if latin_only else _LATIN_SCRIPT + _OTHER_SCRIPTS
+    return re.compile("|".join(getattr(language, kind) for language in languages))

@@ -2,19 +2,20 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from bugcast.history import chores, languages
 from bugcast.history.subjects import Subject, read_subject
 
-# Each pattern has one group, which is the pull request's title and text. These forges word a squash as they do a merge.
+# Each pattern has one group, which is the pull request's title and text. A squash can be worded as a merge is.
 _SQUASHES = (
+    re.compile(r"Merge pull request #\d+.*\n+([\s\S]+)"),  # GitHub
     re.compile(r"Merged in \S+ \(pull request #\d+.*\n+([\s\S]+)"),  # Bitbucket Cloud
     re.compile(r"Pull request #\d+: ([\s\S]+)"),  # Bitbucket Data Center
     re.compile(r"Merged PR \d+: ([\s\S]+)"),  # Azure
 )
 _MERGES = (
     *_SQUASHES,
-    re.compile(r"Merge pull request #\d+.*\n+([\s\S]+)"),  # GitHub
     re.compile(r"Merge branch .*\n+([\s\S]+)\nSee merge request"),  # GitLab
     re.compile(r"(?!Merge)(.*\(#\d+\)[\s\S]*)"),  # GitHub, when it is set to use the title as the subject
 )
@@ -80,7 +81,12 @@ def reads_as_real_fix(message: str) -> bool:
 
 def claim_of(message: str) -> Claim:
     """Tell what the subject of a message says of its commit."""
-    subject = read_subject(message)
+    return _claim_of_line(message.partition("\n")[0])
+
+
+@lru_cache(maxsize=50_000)  # The finder asks twice: to choose its candidates, and to weigh them.
+def _claim_of_line(first_line: str) -> Claim:
+    subject = read_subject(first_line)
     if not _DEPENDENCY_LABELS.isdisjoint(subject.labels) or chores.updates_dependency(subject.description):
         return Claim.OTHER_WORK
     if _declares_fix(subject):

@@ -9,7 +9,7 @@ _PREFIX = re.compile(
         [\[【] (?P<tag>[^\]】]*) [\]】]
       | (?P<gitmoji> :\w+: | [\u2190-\u2bff\U0001f300-\U0001faff] )
       | [A-Z][A-Z0-9]+-\d+ | \#\d+
-      | (?P<type>\w+) (?:\((?P<scope>[^)]*)\))? !? [ ]? :(?!:)
+      | (?P<type>\w+) (?:[ ]?\((?P<scope>[^)]*)\))? !? [ ]? :(?!:)
       | (?P<bare_type> (?i:bug[ -]?fix|hot-?fix) ) (?![A-Za-z])
       | [-:;.,*(){}\u200d\ufe0f]
     )""",

@@ -123,7 +123,7 @@ def _read_issues(path: Path, sheet: Sheet) -> list[_Issue]:
     label_column = sheet.column(_LABEL_COLUMNS)
     issues = []
     for row in sheet.rows:
-        issue_type = "" if type_column is None else row.cell(type_column).lower()
+        issue_type = "" if type_column is None else row.cell(type_column).lower().rstrip(".")
         labels = [] if label_column is None else re.split("[,;]", row.cell(label_column).lower())
         if row.cell(key_column):
             issues.append(_Issue(row.line, row.cell(key_column), issue_type, labels))
