@@ -8,9 +8,8 @@ from tree_sitter import Node
 
 from bugcast.java.complexity import DECISIONS
 from bugcast.java.declarations import CONSTRUCTORS, METHODS, check_depth, erased, modifiers, parameter_types
-from bugcast.java.generated import is_generated
 from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax, first_line_index, last_line_index, parts
-from bugcast.java.header import declared_package, imported_names
+from bugcast.java.header import Header, imported_names, read_header
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
 from bugcast.java.uses import CONSTRUCTOR, STATIC_INITIALIZER, SUPER_CALL, Use, add_uses
@@ -59,11 +58,14 @@ class Class(Struct, array_like=True, gc=False):
 
 
 class FileFacts(Struct, array_like=True, frozen=True, gc=False):
-    package: str
     imports: list[str]
     classes: list[Class]
-    partial: bool
-    generated: bool
+    error_line: int  # This is the first line that the parser could not read, or 0.
+    header: Header
+
+    @property
+    def partial(self) -> bool:
+        return self.error_line > 0
 
 
 class _ClassNode(Struct, frozen=True):
@@ -81,11 +83,10 @@ def class_facts(data: bytes, encoding: str) -> FileFacts:
     syntax = source.syntax
     classes = [_read_class(source, class_node) for class_node in _find_classes(syntax)]
     return FileFacts(
-        package=declared_package(syntax),
         imports=imported_names(syntax),
         classes=sorted(classes, key=lambda declared: declared.start_line),
-        partial=source.partial,
-        generated=is_generated(syntax),
+        error_line=source.error_line,
+        header=read_header(syntax),
     )
 
 
@@ -228,7 +229,7 @@ def _read_method(source: Source, index: int, class_node: _ClassNode) -> Declared
     node = syntax.nodes[index]
     is_constructor = syntax.kinds[index] in CONSTRUCTORS
     uses = []
-    if is_constructor and "explicit_constructor_invocation" not in syntax.kinds[index : syntax.end(index)]:
+    if is_constructor and "explicit_constructor_invocation" not in syntax.kinds_in(index):
         uses.append(SUPER_CALL)
     add_uses(uses, syntax, index, _variable_types(syntax, syntax.find(_VARIABLES, index)))
     return DeclaredMethod(
@@ -258,7 +259,7 @@ def _find_set_up(syntax: Syntax, class_node: _ClassNode) -> _SetUp:
         elif kind == "block":
             set_up.of_instance.append(member)
         elif kind in _FIELDS:
-            kinds_inside = syntax.kinds[member : syntax.end(member)]
+            kinds_inside = syntax.kinds_in(member)
             if "=" not in kinds_inside:
                 continue
             keywords = {"static", "final"} if class_node.is_interface else modifiers(syntax, member)

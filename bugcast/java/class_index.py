@@ -67,7 +67,7 @@ class Member(NamedTuple):
 class ClassIndex:
     def __init__(self, files: Mapping[str, FileFacts]) -> None:
         self.classes = [
-            SourceType(_qualified(file.package, declared.name), path, file, declared)
+            SourceType(_qualified(file.header.package, declared.name), path, file, declared)
             for path, file in files.items()
             for declared in file.classes
         ]
@@ -156,7 +156,7 @@ class ClassIndex:
         if imported:
             candidates += imported
         else:
-            candidates.append(_qualified(file.package, written))
+            candidates.append(_qualified(file.header.package, written))
             candidates += [name.removesuffix("*") + written for name in file.imports if name.endswith("*")]
             candidates.append(written)
         for name in candidates:
@@ -181,7 +181,7 @@ def _enclosing_classes(source_type: SourceType) -> list[str]:
     """Return the full names of the class and of those around it, from the inside out."""
     names = []
     name = source_type.name
-    while len(name) > len(source_type.file.package):
+    while len(name) > len(source_type.file.header.package):
         names.append(name)
         name = name.rpartition(".")[0]
     return names

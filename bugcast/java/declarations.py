@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from tree_sitter import Node
 
-from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax
+from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax, parts
 from bugcast.support.errors import BugcastError
 from bugcast.support.limits import MAX_CLASS_DEPTH
 
@@ -112,12 +112,14 @@ def parameter_types(syntax: Syntax, declaration: Node) -> tuple[str, ...]:
             if syntax.field_text(parameter, "name") != "this":
                 written = syntax.field_text(parameter, "type") + syntax.field_text(parameter, "dimensions")
                 types.append(erased(written))
-        # The grammar gives an error for `String @Nullable ... parts`.
-        elif parameter.type in ("spread_parameter", "ERROR"):
-            written, dots, _name = syntax.text(parameter).rpartition("...")
-            if dots:
-                types.append(erased(written) + dots)
+        elif parameter.type == "spread_parameter":
+            types.append(_varargs_type(syntax, parameter))
     return tuple(types)
+
+
+def _varargs_type(syntax: Syntax, parameter: Node) -> str:
+    type_nodes = [part for part in parts(parameter) if part.type != "modifiers"]
+    return erased(syntax.text(type_nodes[0])) + "..."
 
 
 def erased(written_type: str) -> str:

@@ -107,7 +107,7 @@ def measure(source: Source, method: Declaration, calls: list[Call]) -> MethodMet
     syntax = source.syntax
     index = method.index
     node = syntax.nodes[index]
-    nodes_of_kind = Counter(syntax.kinds[index : syntax.end(index)])
+    nodes_of_kind = Counter(syntax.kinds_in(index))
     tallies = _tally(nodes_of_kind)
     halstead = measure_halstead(syntax, index, nodes_of_kind)
     volume = halstead.volume

@@ -8,8 +8,8 @@ from tree_sitter import Node
 from bugcast.java.calls import calls_in
 from bugcast.java.comments import is_silenced, may_silence
 from bugcast.java.declarations import CONSTRUCTORS, Declaration, declarations, modifiers
-from bugcast.java.generated import is_generated
 from bugcast.java.grammar import Syntax, first_line_index, last_line_index
+from bugcast.java.header import Header, read_header
 from bugcast.java.method_metrics import MethodMetrics, measure
 from bugcast.java.source import Source
 from bugcast.java.tokens import tokens
@@ -46,11 +46,15 @@ class Outline(Struct, array_like=True, frozen=True, gc=False):
     methods: list[Method]
     loc: int
     lines: int
-    partial: bool
-    generated: bool
+    error_line: int  # This is the first line that the parser could not read, or 0.
+    header: Header
     imports: int
     called_names: list[str]
     type_names: list[str]
+
+    @property
+    def partial(self) -> bool:
+        return self.error_line > 0
 
     @property
     def loose_loc(self) -> int:
@@ -85,8 +89,8 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
         methods=methods,
         loc=sum(source.is_code),
         lines=source.line_count(),
-        partial=source.partial,
-        generated=is_generated(syntax),
+        error_line=source.error_line,
+        header=read_header(syntax),
         imports=len(syntax.find(_IMPORTS)),
         called_names=sorted(called_names),
         type_names=sorted(type_names),

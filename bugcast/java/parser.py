@@ -10,9 +10,9 @@ from bugcast.support.limits import MAX_OPEN_ANGLES, PARSE_SECONDS, PARSE_SECONDS
 
 _CHUNK_BYTES = 4096
 _ALL_BUT_ANGLES_AND_SEMICOLON = bytes(set(range(256)).difference(b"<>;"))
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     rb"""
-      "{3} .*? (?: "{3} | \Z )      # a text block
+      "{3} (?: [^\\] | \\. )*? (?: "{3} | \\? \Z )  # a text block
     | " (?: [^"\\\n] | \\. )*+ "?   # a string
     | // [^\n]*
     | /\* .*? (?: \*/ | \Z )
@@ -58,7 +58,7 @@ def _check_open_angles(source: bytes) -> None:
     more text, so the timed reader cannot stop it.
     """
     # The first test is only there to spare ordinary files the slower second one.
-    if _has_open_angles(source) and _has_open_angles(_STRING_OR_COMMENT.sub(b"", source)):
+    if _has_open_angles(source) and _has_open_angles(STRING_OR_COMMENT.sub(b"", source)):
         raise BugcastError(f"too tangled to parse: a statement has {MAX_OPEN_ANGLES:,} `<` in a row with no `>`")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bugcast.java.declarations import CONSTRUCTORS, METHODS, erased, last_name
-from bugcast.java.grammar import ROOT, TYPE_DECLARATIONS, Syntax
+from bugcast.java.grammar import BASIC_TYPES, ROOT, TYPE_DECLARATIONS, Syntax, constructor_keyword
 
 _METHOD_KINDS = METHODS | CONSTRUCTORS | {"method_invocation", "explicit_constructor_invocation"}
 # The token of each of these kinds of node is the name that stands in this field.
@@ -15,7 +15,6 @@ _NAME_FIELDS = {
     "catch_formal_parameter": "name",
     "variable_declarator": "name",
     "object_creation_expression": "type",
-    "explicit_constructor_invocation": "constructor",
     "field_access": "field",
 }
 # The token of each of these kinds of node is its keyword.
@@ -39,8 +38,9 @@ _KEYWORDS = {
     "switch_expression": "switch",
     "switch_label": "case",
 }
-_BASIC_TYPES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
-_TOKEN_KINDS = frozenset({*_NAME_FIELDS, *_KEYWORDS, *_BASIC_TYPES, "method_reference"})
+_TOKEN_KINDS = frozenset(
+    {*_NAME_FIELDS, *_KEYWORDS, *BASIC_TYPES, "method_reference", "explicit_constructor_invocation"}
+)
 
 
 class Token(NamedTuple):
@@ -68,10 +68,12 @@ def _token_text(syntax: Syntax, index: int) -> str | None:
     if kind in _KEYWORDS:
         return _KEYWORDS[kind]
     node = syntax.nodes[index]
-    if kind in _BASIC_TYPES:
+    if kind in BASIC_TYPES:
         return syntax.text(node)
     if kind == "method_reference":
         return syntax.text(node.children[-1])
+    if kind == "explicit_constructor_invocation":
+        return constructor_keyword(syntax, node)
     name = syntax.field_text(node, _NAME_FIELDS[kind])
     if name.isidentifier():
         return name

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from bugcast.java.calls import count_arguments
 from bugcast.java.declarations import erased
-from bugcast.java.grammar import Syntax
+from bugcast.java.grammar import Syntax, constructor_keyword
 
 # These are the names that bytecode gives to the two kinds of code that have none in source.
 CONSTRUCTOR = "<init>"
@@ -60,7 +60,7 @@ def add_uses(uses: list[Use], syntax: Syntax, code: int, variable_types: dict[st
         elif kind == "object_creation_expression":
             use = Use(CONSTRUCTOR, _argument_count(node), Receiver.TYPED, erased(syntax.field_text(node, "type")))
         elif kind == "explicit_constructor_invocation":
-            is_this = syntax.field_text(node, "constructor") == "this"
+            is_this = constructor_keyword(syntax, node) == "this"
             use = Use(CONSTRUCTOR, _argument_count(node), Receiver.THIS if is_this else Receiver.SUPER)
         else:
             use = _member_use(syntax, node, variable_types, positions)

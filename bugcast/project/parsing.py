@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import msgpack
 
+from bugcast.java.header import Header
 from bugcast.java.outline import Outline, outline
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError
@@ -18,7 +19,7 @@ class Parsed(Protocol):
     def partial(self) -> bool: ...
 
     @property
-    def generated(self) -> bool: ...
+    def header(self) -> Header: ...
 
 
 T = TypeVar("T", bound=Parsed)

@@ -62,7 +62,7 @@ class Snapshot:
         return [
             file
             for file in files
-            if not (file.outline.generated and self.left_out(file.path, self._linguist, generated=True))
+            if not (file.outline.header.is_generated and self.left_out(file.path, self._linguist, generated=True))
         ]
 
     def read(self, paths: Collection[str]) -> list[JavaFile]:

@@ -111,7 +111,9 @@ class Workspace:
         for path, blob in found.blobs.items():
             if isinstance(result := parsed[blob], str):
                 found.skipped[path] = result
-            elif result.generated and (kind := selection.left_out(path, linguist.get(path, {}), generated=True)):
+            elif result.header.is_generated and (
+                kind := selection.left_out(path, linguist.get(path, {}), generated=True)
+            ):
                 found.left_out[path] = kind
             else:
                 found.parsed[path] = result

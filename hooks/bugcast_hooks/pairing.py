@@ -78,7 +78,7 @@ class Sides:
                 skipped[path] = outline
                 continue
             # A change cannot escape by calling its file generated.
-            generated = outline.generated and (not old or old.outline.generated)
+            generated = outline.header.is_generated and (not old or old.outline.header.is_generated)
             if kind := generated and selection.left_out(path, linguist.get(path, {}), generated=True):
                 kinds[path] = kind
                 continue

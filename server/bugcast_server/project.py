@@ -63,7 +63,7 @@ class Project:
             return None
         data = text.encode(errors="replace")
         parsed = outline(data, "utf-8-sig", with_tokens=True)
-        if not known and parsed.generated and selection.left_out(path, {}, generated=True):
+        if not known and parsed.header.is_generated and selection.left_out(path, {}, generated=True):
             return None
         caveats = ["parsed in part"] if parsed.partial else []
         if index:

@@ -58,7 +58,7 @@ def _rows(project: Project, pairs: list[tuple[Version, Version]], cache: Cache, 
     for old, new in pairs:
         before, after = (
             _methods(found, texts[blob])
-            if isinstance(found := parsed.get(blob), Outline) and not found.generated
+            if isinstance(found := parsed.get(blob), Outline) and not found.header.is_generated
             else {}
             for blob in (old.edit.blob, new.edit.blob)
         )

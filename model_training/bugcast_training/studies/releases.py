@@ -38,7 +38,7 @@ def _classes(tree: Path) -> dict[str, bytes]:
             source = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
             facts = class_facts(source, ENCODING)
             for declared in facts.classes:
-                by_class.setdefault(f"{facts.package}.{declared.name}".lstrip("."), source)
+                by_class.setdefault(f"{facts.header.package}.{declared.name}".lstrip("."), source)
         except (OSError, BugcastError):
             continue  # its classes are counted among those without source
     return by_class
