@@ -9,8 +9,11 @@ from pathlib import Path
 
 from bugcast.git.repository import Repository
 from bugcast.history.commits import commit_number
+from bugcast.history.fixes import fix_rule
 from bugcast.history.index import History
 from bugcast.history.log import Log
+from bugcast.history.timeline import Timeline
+from bugcast.project.settings import Fixes
 from bugcast.support.cache import Cache
 from bugcast.support.workers import Workers
 
@@ -46,12 +49,12 @@ class Repo:
             self.path.mkdir(parents=True)
             self.git("init", "-b", "trunk", *init_options)
 
-    def git(self, *arguments, check=True, author="dev-a", stdin=b""):
+    def git(self, *arguments, check=True, author="dev-a", stdin=b"", **variables):
         date = (START + timedelta(days=self.day)).isoformat()
         identity = {"NAME": author, "EMAIL": f"{author}@example.invalid", "DATE": date}
         env = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
         done = subprocess.run(
-            ["git", *arguments], cwd=self.path, env=os.environ | env, capture_output=True, input=stdin
+            ["git", *arguments], cwd=self.path, env=os.environ | env | variables, capture_output=True, input=stdin
         )
         assert not (check and done.returncode), done.stderr
         return done.stdout.decode(errors="replace").strip()
@@ -65,12 +68,12 @@ class Repo:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
-    def commit(self, message, files=None, days=1, author="dev-a"):
+    def commit(self, message, files=None, days=1, author="dev-a", **variables):
         self.day += days
         self.write(files or {})
         self.git("add", "--all")
         text = message if isinstance(message, bytes) else message.encode()
-        self.git("commit", "--allow-empty", "--allow-empty-message", "-F", "-", author=author, stdin=text)
+        self.git("commit", "--allow-empty", "--allow-empty-message", "-F", "-", author=author, stdin=text, **variables)
         return self.git("rev-parse", "HEAD")
 
     def merge(self, branch, message="Merge a branch"):
@@ -100,6 +103,13 @@ class Repo:
         repository = Repository.find(self.path)
         self.log = Log(repository, Cache(repository.cache_folder if cached else None), Workers(processes=1))
         return History(self.log, repository.ancestry(repository.commit()), ignore.encode().split())
+
+    def timeline(self, cached=False):
+        """Every commit whose message begins with "fix" is a fix here."""
+        repository = Repository.find(self.path)
+        self.log = Log(repository, Cache(repository.cache_folder if cached else None), Workers(processes=1))
+        rule = fix_rule(Fixes(pattern="^fix"), self.path, None)
+        return Timeline(self.log, repository.commit(), {}, rule)
 
     def newly_read(self):
         self.history(cached=True)

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from bugcast.history.anchor import MOST_EDITS
 from bugcast.project import anchor
 from repos import CART, MAIN, Repo, cart, java, method, worse_cart
 
@@ -38,7 +39,7 @@ def test_the_anchor_moves_only_with_time_or_with_many_edits(large, check, rank, 
     assert "wrong sum" in str(check(large)["items"][0]["past_fixes"])
     large.commit("fix: later", {CART: cart(total=5)}, days=28)
     assert_calibrated(1)
-    many = {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}", 1)) for n in range(anchor.MOST_EDITS)}
+    many = {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}", 1)) for n in range(MOST_EDITS)}
     large.commit("Sweep", many | {CART: cart(total=6)}, days=0.01)
     assert_calibrated(1)
 

@@ -120,11 +120,12 @@ class Repository:
 
     def blobs(self, names: Iterable[bytes], most: int = MAX_FILE_BYTES) -> dict[bytes, bytes]:
         """Return the content of each blob that this clone has. One that is over `most` bytes is cut just past that."""
-        wanted = set(names)
+        wanted = list(dict.fromkeys(names))  # Git is much faster when the versions of a file come in order.
         if wanted and self.is_partial():
             # Git dies when it is asked for a blob that it was only promised, where it would otherwise say "missing".
             options = "--objects", "--missing=allow-any", "--ignore-missing", "--stdin"
-            wanted &= set(self.run("rev-list", *options, stdin=b"\n".join(wanted)).split())
+            present = set(self.run("rev-list", *options, stdin=b"\n".join(wanted)).split())
+            wanted = [name for name in wanted if name in present]
         if not wanted:
             return {}
         contents = {}

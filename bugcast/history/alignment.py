@@ -1,8 +1,8 @@
 """Finds where two lists of lines differ, without git."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 # An exact comparison takes a bit of memory for each pair of lines. Longer texts are first cut into pieces.
@@ -17,19 +17,38 @@ class Span(NamedTuple):
     new_start: int
     new_end: int
 
-    @property
-    def pairs(self) -> int:
-        return (self.old_end - self.old_start) * (self.new_end - self.new_start)
+
+def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Span]:
+    """Return the spans that differ, in order. The items are lines, or anything else that can be hashed."""
+    if not old or not new:
+        return [Span(0, len(old), 0, len(new))] if old or new else []
+    if len(old) * len(new) <= _MOST_PAIRS:
+        return _differences_from(old, new, 0, 0)
+    spans = []
+    for old_start, old_end, new_start, new_end in _between_landmarks(old, new):
+        spans += _differences_from(old[old_start:old_end], new[new_start:new_end], old_start, new_start)
+    return spans
 
 
-def differences(old: list[int], new: list[int]) -> list[Span]:
-    """Return the spans that differ, in order. Each line is given as a number, which is equal for equal lines."""
-    whole = Span(0, len(old), 0, len(new))
-    pieces = [whole] if whole.pairs <= _MOST_PAIRS else _between_landmarks(old, new)
-    return [span for piece in pieces for span in _differences_within(piece, old, new)]
+def longest_rising(numbers: Sequence[int]) -> list[int]:
+    """Return the positions of a longest subsequence that never falls. Of several, it takes the one that ends lowest."""
+    # This is patience sorting: pile n holds the ends of the subsequences of length n + 1.
+    top_numbers: list[int] = []
+    top_positions: list[int] = []
+    predecessor: dict[int, int] = {}
+    for position, number in enumerate(numbers):
+        pile = bisect_right(top_numbers, number)
+        if pile:
+            predecessor[position] = top_positions[pile - 1]
+        top_numbers[pile : pile + 1] = [number]
+        top_positions[pile : pile + 1] = [position]
+    positions = top_positions[-1:]
+    while positions and positions[-1] in predecessor:
+        positions.append(predecessor[positions[-1]])
+    return positions[::-1]
 
 
-def matching_lines(keys: list[int], other_keys: list[int]) -> dict[int, int]:
+def matching_lines(keys: Sequence[Hashable], other_keys: Sequence[Hashable]) -> dict[int, int]:
     """For each line that stands in both versions, unchanged or rewritten, return its position in the other."""
     from rapidfuzz.distance import Levenshtein  # It is slow to import, and most runs compare nothing.
 
@@ -42,59 +61,40 @@ def matching_lines(keys: list[int], other_keys: list[int]) -> dict[int, int]:
     return matches
 
 
-def _differences_within(piece: Span, old: list[int], new: list[int]) -> Iterator[Span]:
-    from rapidfuzz.distance import Indel, Levenshtein
+def _differences_from(old: Sequence[Hashable], new: Sequence[Hashable], old_offset: int, new_offset: int) -> list[Span]:
+    import rapidfuzz
 
-    old_lines = old[piece.old_start : piece.old_end]
-    new_lines = new[piece.new_start : piece.new_end]
-    if piece.pairs <= _MOST_PAIRS:
-        steps = Indel.editops(old_lines, new_lines)
+    if len(old) * len(new) <= _MOST_PAIRS:
+        steps = rapidfuzz.distance.Indel.editops(old, new)
     else:
         # With a hint, this needs little memory, and time in proportion to the number of differences.
-        steps = Levenshtein.editops(old_lines, new_lines, score_hint=1)
-    old_start = piece.old_start
-    new_start = piece.new_start
+        steps = rapidfuzz.distance.Levenshtein.editops(old, new, score_hint=1)
+    spans = []
+    old_start = old_offset
+    new_start = new_offset
     for equal in steps.as_matching_blocks():  # The last block is an empty one at the end of both lists.
-        old_end = piece.old_start + equal.a
-        new_end = piece.new_start + equal.b
+        old_end = old_offset + equal.a
+        new_end = new_offset + equal.b
         if old_end > old_start or new_end > new_start:
-            yield Span(old_start, old_end, new_start, new_end)
+            spans.append(Span(old_start, old_end, new_start, new_end))
         old_start = old_end + equal.size
         new_start = new_end + equal.size
+    return spans
 
 
-def _between_landmarks(old: list[int], new: list[int]) -> list[Span]:
+def _between_landmarks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Span]:
     """Cut both lists at landmarks: the lines that each has just once, as far as they come in the same order."""
     old_counts = Counter(old)
     new_counts = Counter(new)
     old_position = {line: position for position, line in enumerate(old) if old_counts[line] == 1}
-    new_position = {
-        old_position[line]: position
-        for position, line in enumerate(new)
-        if new_counts[line] == 1 and line in old_position
-    }
+    in_new = [position for position, line in enumerate(new) if new_counts[line] == 1 and line in old_position]
+    in_old = [old_position[new[position]] for position in in_new]
+    landmarks = [(in_old[landmark], in_new[landmark]) for landmark in longest_rising(in_old)]
     pieces = []
     old_start = new_start = 0
-    new_position[len(old)] = len(new)  # The end closes the last piece.
-    for old_end in _longest_rising(list(new_position)):
-        new_end = new_position[old_end]
+    for old_end, new_end in [*landmarks, (len(old), len(new))]:
         if old[old_start:old_end] != new[new_start:new_end]:
             pieces.append(Span(old_start, old_end, new_start, new_end))
         old_start = old_end + 1
         new_start = new_end + 1
     return pieces
-
-
-def _longest_rising(numbers: list[int]) -> list[int]:
-    """Return a longest rising subsequence of distinct numbers, by patience sorting."""
-    pile_tops: list[int] = []
-    predecessor: dict[int, int] = {}
-    for number in numbers:
-        pile = bisect_left(pile_tops, number)
-        if pile:
-            predecessor[number] = pile_tops[pile - 1]
-        pile_tops[pile : pile + 1] = [number]
-    rising = pile_tops[-1:]
-    while rising[-1] in predecessor:
-        rising.append(predecessor[rising[-1]])
-    return rising[::-1]

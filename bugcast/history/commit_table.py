@@ -1,10 +1,10 @@
 """The history as a table of commits, which says of each what change it belongs to and whether that is a fix.
 
-A change is one commit, or all the commits of a small pull request that fixes a bug.
+A change is one commit with its cherry-picked copies, or all the commits of a small pull request that fixes a bug.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,13 +13,16 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast.history.branches import branches, parent_indexes
 from bugcast.history.commits import Commit, Edit, commit_number, day_of
+from bugcast.history.copies import originals
+from bugcast.history.dates import DAY, corrected_times
 from bugcast.history.fix_features import is_production
 from bugcast.history.fixes import own_message
 from bugcast.history.marks import commit_of
 from bugcast.support.arrays import Flags, Floats, Ints
 
-DAY = 86400
+__all__ = ["DAY", "CommitTable"]
 
 _MOST_COMMITS_IN_A_FIX = 10
 _LIKELY = 0.5  # The finder's own threshold is lower, because it weighs a miss like a false alarm.
@@ -33,7 +36,9 @@ class CommitTable:
 
     Attributes:
         numbers: The numbers by which marks name the commits.
-        change: The index of the commit that stands for this one's change: itself, or the merge of a fixing branch.
+        time: When it was made, in seconds, with wrong dates corrected. It is never before the time of a parent.
+        change: The index of the commit that stands for this one's change: itself, the commit that it is a copy of, or
+            the merge of a fixing branch.
         weight: How many marks it left on production code.
         files: In how many production files it changed code.
         own_chance: The chance that it is a fix, by what was known when it was made.
@@ -65,18 +70,27 @@ class CommitTable:
         author = np.array([author_numbers[commit.author] for commit in commits], np.int64)
         change = np.arange(len(commits))
         fix_chance = np.where([commit.is_merge for commit in commits], 0.0, chances)
-        for merge, branch in _merged_branches(commits):
+        parents = parent_indexes(commits)
+        original_of = originals(commits, parents)
+        for merge, brought_in in branches(parents):
+            if merge is None:
+                continue
+            branch = [index for index in brought_in if not commits[index].is_merge and index not in original_of]
             if chances[merge] >= threshold and 0 < len(branch) <= _MOST_COMMITS_IN_A_FIX:
                 change[branch] = merge
                 fix_chance[merge] = max(chances[merge], chances[branch].max())
                 fix_chance[branch] = 0
                 weight[merge] = weight[branch].sum()
                 author[merge] = author[branch[0]]
+        for copy, original in original_of.items():
+            change[copy] = change[original]
+            fix_chance[change[copy]] = max(fix_chance[change[copy]], fix_chance[copy])
+            fix_chance[copy] = 0
         likely_fixes = np.flatnonzero(fix_chance >= max(threshold, _LIKELY)).tolist()
         return cls(
             names=np.array([commit.name for commit in commits]),
             numbers=np.array([commit_number(commit.name) for commit in commits], np.int64),
-            time=np.array([commit.time for commit in commits], np.int64),
+            time=np.array(corrected_times(commits, parents), np.int64),
             change=change,
             weight=np.maximum(weight, 1),
             files=np.maximum(files, 1),
@@ -109,7 +123,7 @@ class CommitTable:
     @cached_property
     def age(self) -> Floats:
         """This says how many days before the head each commit was made."""
-        return np.asarray(np.maximum(self.time[-1] - self.time, 0) / DAY)
+        return np.asarray((self.time[-1] - self.time) / DAY)
 
     @cached_property
     def experience(self) -> Floats:
@@ -164,26 +178,3 @@ def _title(commit: Commit) -> str:
     if len(subject) <= _TITLE_LENGTH:
         return subject
     return subject[: _TITLE_LENGTH - len("...")].rstrip() + "..."
-
-
-def _merged_branches(commits: list[Commit]) -> Iterator[tuple[int, list[int]]]:
-    """Yield each merge with the commits that it was the first to bring in, less those of merges within the branch."""
-    index_of = {commit.name: commit_index for commit_index, commit in enumerate(commits)}
-    seen: set[int] = set()
-    # Each entry is a merge and the tip of its branch. The mainline comes first, and has no merge.
-    pending: list[tuple[int | None, int]] = [(None, len(commits) - 1)]
-    while pending:
-        merge, commit_index = pending.pop()
-        branch = []
-        while commit_index not in seen:
-            seen.add(commit_index)
-            parents = [index_of[parent] for parent in commits[commit_index].parents if parent in index_of]
-            if len(parents) > 1:
-                pending += [(commit_index, tip) for tip in parents[1:]]
-            else:
-                branch.append(commit_index)
-            if not parents:
-                break
-            commit_index = parents[0]
-        if merge is not None:
-            yield merge, branch

@@ -3,10 +3,9 @@
 import time
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-_BLANKS = b" \t\r\f\v\0"
-_NOT_CODE = (b"//", b"/*", b"*")
+from bugcast.java.lexer import code_lines
 
 
 class Hunk(Struct, array_like=True, gc=False):
@@ -18,6 +17,8 @@ class Hunk(Struct, array_like=True, gc=False):
     cosmetic: bool  # The code is the same, in another layout or with other comments.
     moved_in: dict[int, tuple[int, int]]  # This maps a position in `added` to the edit and the old line it came from.
     moved_out: list[int]  # These old lines went elsewhere.
+    # Added lines take over the past of the removed ones in order. These, of a method that moved, name their old line.
+    predecessors: dict[int, int] = field(default_factory=dict)
 
     @property
     def end(self) -> int:
@@ -63,11 +64,13 @@ class Commit(Struct, array_like=True, gc=False):
 
     name: bytes
     parents: list[bytes]
-    time: int
+    time: int  # This is the committer's date, which may be wrong. `CommitTable.time` is the one to use.
     author: str
     message: str
     edits: list[Edit]
     too_large: bool = False  # Its patch was too large to read.
+    author_time: int = 0
+    patch_id: bytes = b""  # Commits that make the same change to code have the same one. Others have none.
 
     @property
     def subject(self) -> str:
@@ -87,20 +90,6 @@ def commit_number(name: bytes) -> int:
     return int(name[:15], 16)
 
 
-def squeezed(text: bytes) -> bytes:
-    """Return the text without blanks, and with imports and the package turned into comments."""
-    return text.replace(b"import ", b"//").replace(b"package ", b"//").translate(None, _BLANKS)
-
-
-def code_only(lines: list[bytes]) -> list[bytes]:
-    """Empty the lines that are comments."""
-    return [b"" if line.startswith(_NOT_CODE) else line for line in lines]
-
-
-def squeezed_lines(text: bytes) -> list[bytes]:
-    return squeezed(text.removesuffix(b"\n")).split(b"\n") if text else []
-
-
 def line_keys(text: bytes) -> list[int]:
-    """Return for each line a number that stands for its code, whatever the spacing. It is 0 if there is no code."""
-    return list(map(crc32, code_only(squeezed_lines(text))))
+    """Return for each line a number that stands for its tokens. It is 0 if the line has no code."""
+    return list(map(crc32, code_lines(text)))

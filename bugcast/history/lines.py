@@ -62,6 +62,9 @@ def edited(old: list[Line], hunks: list[Hunk], mark: int, sources: dict[int, lis
             elif position in hunk.moved_in:
                 source, old_line = hunk.moved_in[position]
                 new.append(sources[source][old_line])
+            elif position in hunk.predecessors:
+                new.append((key, mark, old[hunk.predecessors[position]]))
+                wrote_code = True
             else:
                 new.append((key, mark, next(predecessors, None)))
                 wrote_code = True

@@ -11,6 +11,7 @@ from bugcast.support.arrays import Flags, Ints
 Marks = TypeVar("Marks", int, Ints)
 
 NO_MARK = 0  # A commit that is only followed, such as a reformat, leaves this.
+UNCOMMITTED = 1 << 60  # An edit that is not committed yet has this number, which is above that of any commit.
 
 
 def mark_of(commit_number: int) -> int:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bugcast.history.alignment import matching_lines
-from bugcast.history.commits import line_keys
-from bugcast.history.lines import BLANK, KEY, MARK, Line
-from bugcast.history.marks import NO_MARK, as_below
+from bugcast.history.commits import Hunk, line_keys
+from bugcast.history.lines import BLANK, KEY, MARK, Line, edited
+from bugcast.history.marks import NO_MARK, UNCOMMITTED, as_below, mark_of
 
 _COUNT_BYTES = 8
 
@@ -71,3 +71,16 @@ class Past:
 
 
 NO_PAST = Past.of([])
+
+
+def pasts_after(old_pasts: list[Past], hunks: list[list[Hunk]]) -> list[Past]:
+    """Return the pasts that files will have once these edits are committed, with `UNCOMMITTED` as the commit's number.
+
+    `hunks` is the result of `diff_texts`. Each old past is that of the old text there: `NO_PAST` for a new file.
+    """
+    moved_from = {source for file_hunks in hunks for hunk in file_hunks for source, _ in hunk.moved_in.values()}
+    sources = {source: old_pasts[source].chains() for source in moved_from}
+    return [
+        Past.of(edited(past.chains(), file_hunks, mark_of(UNCOMMITTED), sources)) if file_hunks else past
+        for past, file_hunks in zip(old_pasts, hunks, strict=True)
+    ]

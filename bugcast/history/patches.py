@@ -1,39 +1,41 @@
-"""Asks git for the changes to Java files: those of many commits in one stream, or those of one pending change."""
+"""Reads the changes to Java files: those of many commits at once, or those of one pending change.
 
+Git only lists the changed files and hands over their texts. Its own patches know nothing of Java's tokens, and differ
+between its versions.
+"""
+
+import hashlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from typing import IO, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec import msgpack
 
-from bugcast.git.repository import Repository
+from bugcast.git.repository import GitError, Repository
 from bugcast.history.commits import Commit, Edit, Hunk
-from bugcast.history.moves import find_moves
-from bugcast.history.rewrites import Rewrite, fill_in_counts, rewrites_in, rewritten_whole
+from bugcast.history.text_diff import Comparison
 from bugcast.support.errors import BugcastError
-from bugcast.support.limits import MAX_BYTES_FOR_MOVES, MAX_COMMIT_BYTES, MAX_FILE_BYTES
+from bugcast.support.limits import MAX_COMMIT_BYTES, MAX_FILE_BYTES
 
 TOO_LARGE = f"changes more than {MAX_COMMIT_BYTES >> 20} MiB of Java"
 
-_SETTINGS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}")  # Git calls a larger file binary, without reading it.
+_SETTINGS = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}")
 _DIFF_OPTIONS = (
-    *("-r", "--raw", "-z", "--patch", "--full-index", "--no-abbrev", "-U0", "--inter-hunk-context=0"),
-    *("--ignore-all-space", "--diff-algorithm=myers", "--indent-heuristic", "-M50%", "-l3000"),
+    *("-r", "--raw", "-z", "--no-abbrev", "-M50%", "-l3000"),
     *("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all"),
 )
-_LOG_OPTIONS = ("--stdin", "--always", "--root", "--no-notes", "--encoding=UTF-8", "--format=%ct%x00%an <%ae>%x00%B")
+_LOG_FORMAT = "--format=%ct%x00%at%x00%an <%ae>%x00%B"
+_LOG_OPTIONS = ("--stdin", "--always", "--root", "--no-notes", "--encoding=UTF-8", _LOG_FORMAT)
 _ONLY_JAVA = ("--", "*.java")
 _MESSAGE_BYTES = 2000
-_BLOCK_BYTES = 1 << 16
-_PATHS_AT_ONCE = 200
+_FILES_AT_ONCE = 1000
+_PATCH_ID_BYTES = 8
 
 _NO_FILE_MODE = b"000000"
 _LINK_MODE = b"120000"
 _RAW_ENTRY = re.compile(rb"\n?:(\d+) (\d+) (\w+) (\w+) (?:R\d*\0([^\0]*)|\w\d*)\0([^\0]*)\0")
-# A patch is matched to its file by its blobs, because the paths in its header are quoted.
-_INDEX_LINE = re.compile(rb"\nindex (?P<old>\w+)\.\.(?P<new>\w+)[^\n]*(?P<binary>\nBinary)?")
 
 
 class Diff(NamedTuple):
@@ -50,167 +52,110 @@ class PackedCommit(NamedTuple):
     hunks: bytes
 
 
-class _Blobs(NamedTuple):
-    """These name a file's content before and after an edit. A name is all zeros where the file does not exist."""
-
-    old: bytes
-    new: bytes
-
-
 class _Listing(NamedTuple):
-    """Git lists the changed files before it prints their patches."""
-
     edits: list[Edit]
-    blobs: list[_Blobs]
+    blobs: list[tuple[bytes, bytes]]  # These name each edit's old and new content. A missing file's name is empty.
     links: set[bytes]
-    end: int  # The patches begin at this offset.
 
 
 def read_commits(repository: Repository, ancestry: Sequence[list[bytes]]) -> list[PackedCommit]:
     """Read these commits. Each entry of `ancestry` is a commit's name, followed by the names of its parents."""
-    # diff-tree repeats any line that is not an object name, which gives a separator that no file can hold.
+    # diff-tree repeats any line that is not an object name, which gives a separator that no message can hold.
     separator = f"end {os.urandom(16).hex()}\n".encode()
     question = b"".join(b" ".join([name, *parents[:1]]) + b"\n" + separator for name, *parents in ancestry)
-    arguments = (*_SETTINGS, "diff-tree", *_LOG_OPTIONS, *_DIFF_OPTIONS, *_ONLY_JAVA)
+    printed = repository.run(*_SETTINGS, "diff-tree", *_LOG_OPTIONS, *_DIFF_OPTIONS, *_ONLY_JAVA, stdin=question)
+    commits = []
+    blobs = []
+    for (name, *parents), record in zip(ancestry, printed.split(separator), strict=False):
+        time, author_time, author, message, entries = record.split(b"\0", 4)
+        listing = _parse_listing(entries)
+        blobs += listing.blobs
+        commit = Commit(
+            name,
+            parents,
+            time=_seconds(time),
+            author=author.decode(errors="replace"),
+            message=message[:_MESSAGE_BYTES].decode(errors="replace").strip(),
+            edits=listing.edits,
+            author_time=_seconds(author_time),
+        )
+        commits.append(commit)
+    texts = _texts(repository, blobs)
     packed = []
-    with repository.stream(*arguments, stdin=question) as output:
-        for record, (name, *parents) in zip(_records(output, separator), ancestry, strict=False):
-            commit, hunks = _parse_commit(repository, name, parents, record)
-            packed.append(PackedCommit(name, msgpack.encode(commit), msgpack.encode(hunks)))
+    for commit in commits:
+        hunks = _compare_files(commit, islice(texts, len(commit.edits)))
+        packed.append(PackedCommit(commit.name, msgpack.encode(commit), msgpack.encode(hunks)))
     return packed
 
 
 def read_diff(repository: Repository, *command: str) -> Diff:
-    """Read one change. `command` is `diff-tree` or `diff-index`, with what it is to compare."""
-    with repository.stream(*_SETTINGS, *command, *_DIFF_OPTIONS, *_ONLY_JAVA) as output:
-        printed = output.read(MAX_COMMIT_BYTES + 1)
-        if len(printed) > MAX_COMMIT_BYTES:
+    """Read one change. `command` is `diff-tree` or `diff-index --cached`, with what it is to compare."""
+    listing = _parse_listing(repository.run(*_SETTINGS, *command, *_DIFF_OPTIONS, *_ONLY_JAVA))
+    comparison = Comparison()
+    for edit, (old_text, new_text) in zip(listing.edits, _texts(repository, listing.blobs), strict=True):
+        comparison.add(edit, old_text, new_text)
+        if comparison.changed_bytes > MAX_COMMIT_BYTES:
             raise BugcastError(f"this {TOO_LARGE}")
-    return _parse_diff(repository, command, printed, with_moves=True)
+    return Diff(listing.edits, comparison.finish(), listing.links)
 
 
-def _records(output: IO[bytes], separator: bytes) -> Iterator[bytes | None]:
-    """Yield what stands before each separator, or None where that is too large to hold."""
-    pending = bytearray()
-    is_too_large = False
-    while block := output.read(_BLOCK_BYTES):
-        already_searched = max(len(pending) - len(separator), 0)
-        pending += block
-        end = pending.find(separator, already_searched)
-        while end >= 0:
-            record = None if is_too_large else bytes(memoryview(pending)[:end])
-            del pending[: end + len(separator)]
-            yield record
-            is_too_large = False
-            end = pending.find(separator)
-        if is_too_large or len(pending) > MAX_COMMIT_BYTES:
-            is_too_large = True
-            del pending[: -len(separator)]
+def _compare_files(commit: Commit, texts: Iterator[tuple[bytes, bytes]]) -> list[list[Hunk]]:
+    """Return the hunks of each edit, and fill in what the commit's code says: its counts, its size and its patch id."""
+    comparison = Comparison(with_moves=not commit.is_merge)  # What a merge brings in is traced on its branch.
+    patch = hashlib.sha256()
+    for edit, (old_text, new_text) in zip(commit.edits, texts, strict=True):
+        if commit.too_large:
+            continue  # The texts are still drawn, because those of the next commit come after them.
+        file_name = (edit.new_path or edit.old_path).rpartition(b"/")[2]
+        for hunk, old, new in comparison.add(edit, old_text, new_text):
+            if not hunk.cosmetic:
+                patch.update(b"\n".join([file_name, b"".join(old), b"".join(new), b""]))
+        commit.too_large = comparison.changed_bytes > MAX_COMMIT_BYTES
+    if commit.too_large:
+        commit.edits = []
+        return []
+    hunks = comparison.finish()
+    if any(edit.hunks for edit in commit.edits):
+        commit.patch_id = patch.digest()[:_PATCH_ID_BYTES]
+    return hunks
 
 
-def _parse_commit(
-    repository: Repository, name: bytes, parents: list[bytes], record: bytes | None
-) -> tuple[Commit, list[list[Hunk]]]:
-    if record is None:
-        return Commit(name, parents, time=0, author="<>", message="", edits=[], too_large=True), []
-    time, author, message, printed = record.split(b"\0", 3)
-    command = ("diff-tree", "--root", "--no-commit-id", *map(bytes.decode, [*parents[:1], name]))
-    # What a merge brings in is traced on its branch, so its moves do not matter.
-    diff = _parse_diff(repository, command, printed, with_moves=len(parents) < 2)
-    commit = Commit(
-        name,
-        parents,
-        time=int(time or 0),
-        author=author.decode(errors="replace"),
-        message=message[:_MESSAGE_BYTES].decode(errors="replace").strip(),
-        edits=diff.edits,
-    )
-    return commit, diff.hunks
-
-
-def _parse_diff(repository: Repository, command: Sequence[str], printed: bytes, with_moves: bool) -> Diff:
-    listing = _parse_listing(printed)
-    patches = _patches(printed, listing.end)
-    binary = [
-        (edit, blobs)
-        for edit, blobs in zip(listing.edits, listing.blobs, strict=True)
-        if blobs in patches and patches[blobs] is None
-    ]
-    binary_readers = _binary_readers(repository, command, binary) if binary else {}
-
-    def rewrites_of(blobs: _Blobs) -> list[Rewrite]:
-        if blobs in binary_readers:
-            return binary_readers[blobs]()
-        return rewrites_in(bytes(patches.get(blobs) or b""))
-
-    # Hold one file's lines at a time, unless all are needed to find moves.
-    rewrites_by_edit: Iterable[list[Rewrite]] = map(rewrites_of, listing.blobs)
-    if with_moves and len(printed) <= MAX_BYTES_FOR_MOVES:
-        rewrites_by_edit = list(rewrites_by_edit)
-        find_moves(rewrites_by_edit)
-    hunks = []
-    for edit, rewrites in zip(listing.edits, rewrites_by_edit, strict=True):
-        fill_in_counts(edit, rewrites)
-        hunks.append([rewrite.hunk for rewrite in rewrites])
-    return Diff(listing.edits, hunks, listing.links)
+def _seconds(printed: bytes) -> int:
+    """Read a date. Git prints nothing for one that is malformed, and does not limit the size of the others."""
+    return min(int(printed), 1 << 37) if printed.isdigit() else 0
 
 
 def _parse_listing(printed: bytes) -> _Listing:
-    edits = []
-    blobs = []
-    links = set()
+    listing = _Listing([], [], set())
     offset = 0
     while entry := _RAW_ENTRY.match(printed, offset):
         old_mode, new_mode, old_blob, new_blob, renamed_from, path = entry.groups()
         old_path = b"" if old_mode == _NO_FILE_MODE else renamed_from or path
         new_path = b"" if new_mode == _NO_FILE_MODE else path
         if old_path and new_path and old_mode[:3] != new_mode[:3]:
-            # Git shows a file that turns into a link, or back, as a deletion and an addition.
-            no_blob = b"0" * len(old_blob)
-            edits += [Edit(old_path, b"", b"", []), Edit(b"", new_path, new_blob, [])]
-            blobs += [_Blobs(old_blob, no_blob), _Blobs(no_blob, new_blob)]
+            # A file that turns into a link, or back, is a deletion and an addition.
+            listing.edits.extend([Edit(old_path, b"", b"", []), Edit(b"", new_path, new_blob, [])])
+            listing.blobs.extend([(old_blob, b""), (b"", new_blob)])
         else:
-            edits.append(Edit(old_path, new_path, new_blob, []))
-            blobs.append(_Blobs(old_blob, new_blob))
+            listing.edits.append(Edit(old_path, new_path, new_blob, []))
+            if old_blob == new_blob:
+                listing.blobs.append((b"", b""))  # Nothing need be read of a file that was only renamed.
+            else:
+                listing.blobs.append((old_blob if old_path else b"", new_blob if new_path else b""))
         if new_mode == _LINK_MODE:
-            links.add(path)
+            listing.links.add(path)
         offset = entry.end()
-    return _Listing(edits, blobs, links, offset)
+    return listing
 
 
-def _patches(printed: bytes, start: int) -> dict[_Blobs, memoryview | None]:
-    """Return each file's patch, or None for a file that git takes for binary."""
-    patches = {}
-    view = memoryview(printed)
-    while start < len(printed):
-        end = printed.find(b"\ndiff --git ", start + 1)
-        if end < 0:
-            end = len(printed)
-        if index_line := _INDEX_LINE.search(printed, start, end):
-            blobs = _Blobs(index_line["old"], index_line["new"])
-            patches[blobs] = None if index_line["binary"] else view[start:end]
-        start = end
-    return patches
-
-
-def _binary_readers(
-    repository: Repository, command: Sequence[str], binary: list[tuple[Edit, _Blobs]]
-) -> dict[_Blobs, Callable[[], list[Rewrite]]]:
-    """Ask again, as text, for files in UTF-16 or with a `-diff` attribute. A version that is too large has no lines."""
-    readers: dict[_Blobs, Callable[[], list[Rewrite]]] = {}
-    sizes = repository.sizes(blob for _, blobs in binary for blob in blobs)
-    paths = []
-    for edit, blobs in binary:
-        if sizes.get(blobs.new, 0) > MAX_FILE_BYTES:
-            readers[blobs] = partial(rewritten_whole, b"")
-        elif sizes.get(blobs.old, 0) > MAX_FILE_BYTES:
-            readers[blobs] = partial(rewritten_whole, repository.blobs([blobs.new]).get(blobs.new, b""))
-        else:
-            # Each file takes two places, so that no batch parts the two paths of a rename.
-            paths += [os.fsdecode(edit.old_path or edit.new_path), os.fsdecode(edit.new_path or edit.old_path)]
-    for start in range(0, len(paths), _PATHS_AT_ONCE):
-        batch = paths[start : start + _PATHS_AT_ONCE]
-        printed = repository.run("--literal-pathspecs", *command, *_DIFF_OPTIONS, "--text", "--", *batch)
-        for blobs, patch in _patches(printed, 0).items():
-            readers[blobs] = partial(rewrites_in, bytes(patch or b""))
-    return readers
+def _texts(repository: Repository, blobs: list[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
+    """Yield the old and the new text for each pair of blobs."""
+    for start in range(0, len(blobs), _FILES_AT_ONCE):
+        batch = blobs[start : start + _FILES_AT_ONCE]
+        names = [name for pair in batch for name in pair if name]
+        contents = repository.blobs(names)
+        for name in names:
+            if name not in contents:
+                raise GitError(f"git: the file version {name.decode()} is missing")
+        for old, new in batch:
+            yield contents.get(old, b""), contents.get(new, b"")

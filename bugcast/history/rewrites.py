@@ -1,15 +1,10 @@
-"""Turns one file's patch into its hunks, and counts what they change."""
+"""A hunk together with its code, and the counts that are taken from that code."""
 
-import re
 from typing import NamedTuple
 from zlib import crc32
 
-from bugcast.history.commits import Edit, Hunk, code_only, line_keys, squeezed
-from bugcast.support.limits import MAX_FILE_BYTES
-
-# The patch has lost its blanks by the time that these are looked for.
-_HUNK_HEADER = re.compile(rb"\n@@-(\d+)(?:,(\d+))?\+\d+(?:,(\d+))?@@[^\n]*")
-_NO_NEWLINE = b"\n\\Nonewlineatendoffile"
+from bugcast.history.commits import Edit, Hunk
+from bugcast.java.lexer import same_tokens
 
 _GUARDS = (b"if(", b"null", b"throw", b"catch(", b"synchronized")
 _DECISIONS = (b"if(", b"&&", b"||")
@@ -25,28 +20,7 @@ class Rewrite(NamedTuple):
 
 
 def rewrite_of(start: int, old: list[bytes], new: list[bytes]) -> Rewrite:
-    is_cosmetic = b"".join(old) == b"".join(new)
-    return Rewrite(Hunk(start, len(old), list(map(crc32, new)), is_cosmetic, {}, []), old, new)
-
-
-def rewrites_in(patch: bytes) -> list[Rewrite]:
-    """Read the hunks of a patch that has no lines of context."""
-    _file_header, *fields = _HUNK_HEADER.split(squeezed(patch).replace(_NO_NEWLINE, b""))
-    rewrites = []
-    for position in range(0, len(fields), 4):
-        first_line, old_count, new_count, body = fields[position : position + 4]
-        removed = int(old_count or 1)
-        added = int(new_count or 1)
-        # Git counts from 1. Where nothing is removed, it names the line before the hunk.
-        start = int(first_line) - 1 if removed else int(first_line)
-        lines = code_only([line[1:] for line in body.split(b"\n")[1:]])
-        rewrites.append(rewrite_of(start, lines[:removed], lines[removed : removed + added]))
-    return rewrites
-
-
-def rewritten_whole(text: bytes) -> list[Rewrite]:
-    """Replace whatever lines there were by those of the text."""
-    return [Rewrite(Hunk(0, MAX_FILE_BYTES, line_keys(text), False, {}, []), [], [])]
+    return Rewrite(Hunk(start, len(old), list(map(crc32, new)), same_tokens(old, new), {}, []), old, new)
 
 
 def fill_in_counts(edit: Edit, rewrites: list[Rewrite]) -> None:

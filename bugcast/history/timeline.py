@@ -10,6 +10,7 @@ import numpy as np
 
 from bugcast.history.change_features import NAMES, change_features, changes_code
 from bugcast.history.commit_table import CommitTable
+from bugcast.history.dates import need_no_correction
 from bugcast.history.fixes import FixRule
 from bugcast.history.index import History, TooShortError
 from bugcast.history.log import Log
@@ -127,18 +128,26 @@ class Timeline:
     def _resume(self) -> bool:
         """Go on from the nearest checkpoint, and say whether there was one."""
         since: list[list[bytes]] = []
-        for _, names in self._log.repository.mainline(self._commit, _MOST_COMMITS_AFTER_CHECKPOINT):
+        for time, names in self._log.repository.mainline(self._commit, _MOST_COMMITS_AFTER_CHECKPOINT):
             name, *parents = names
             key = self._key_prefix + name
             if packed := self._log.cache.get("checkpoint", [key]).get(key):
-                self._checkpoint = unpack(packed, _Checkpoint)
-                self._ignored = self._checkpoint.ignored
-                self.history = History(self._log, since[::-1], self._ignored, self._checkpoint.start)
-                return True
+                return self._go_on_from(unpack(packed, _Checkpoint), time, since[::-1])
             if len(parents) != 1:  # A merge needs the files of its other parent, which a checkpoint does not hold.
                 break
             since.append(names)
         return False
+
+    def _go_on_from(self, checkpoint: _Checkpoint, committer_time: int, ancestry: list[list[bytes]]) -> bool:
+        """Take the checkpoint, unless a date at it or after it is odd: only the whole history can put that right."""
+        history = History(self._log, ancestry, checkpoint.ignored, checkpoint.start)
+        was_corrected = checkpoint.commit_table.time[-1] != committer_time
+        if ancestry and (was_corrected or not need_no_correction(history.commits, committer_time)):
+            return False
+        self.history = history
+        self._checkpoint = checkpoint
+        self._ignored = checkpoint.ignored
+        return True
 
     def _read_whole(self) -> None:
         ancestry = self._log.repository.ancestry(self._commit)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -78,6 +79,35 @@ class Start(Struct, array_like=True):
         }
 
 
+class _MergedTree:
+    """This finds files in the tree of a branch that is being merged, where they may have other paths."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def same_file(self, edit: Edit, base: Version | None) -> Version | None:
+        """Return the branch's version of the file that the merge's edit changes."""
+        at_same_path = self._tree.get(edit.new_path) or self._tree.get(edit.old_path)
+        if at_same_path:
+            return at_same_path
+        if base:  # The first parent renamed the file after the branch had forked, or keeps it in a subtree.
+            return self._by_origin.get(base.origin)
+        # The file is new to the first parent. A subtree merge puts it below a folder, and any merge may move it.
+        path = edit.new_path
+        while path := path.partition(b"/")[2]:
+            if path in self._tree:
+                return self._tree[path]
+        return self._by_blob.get(edit.blob)
+
+    @cached_property
+    def _by_origin(self) -> dict[Version | None, Version]:
+        return {version.origin: version for version in reversed(self._tree.values())}
+
+    @cached_property
+    def _by_blob(self) -> dict[bytes, Version]:
+        return {version.edit.blob: version for version in reversed(self._tree.values())}
+
+
 def file_versions(
     commits: list[Commit], keep: Collection[bytes], start: Start | None = None
 ) -> tuple[list[Version], dict[bytes, Tree]]:
@@ -88,9 +118,10 @@ def file_versions(
     versions: list[Version] = []
     for commit_index, commit in enumerate(commits, start.commit_count if start else 0):
         tree, *branch_trees = [trees[parent] for parent in commit.parents] or [{}]
+        merged_trees = list(map(_MergedTree, branch_trees))
         bases = [tree.get(edit.old_path) for edit in commit.edits]
         results = [
-            _version_after(commit, commit_index, position, bases, branch_trees) for position in range(len(bases))
+            _version_after(commit, commit_index, position, bases, merged_trees) for position in range(len(bases))
         ]
         versions += [version for version in results if version.commit is commit]
 
@@ -125,14 +156,14 @@ def needed_for(wanted: Iterable[Version], known: Collection[Version] = ()) -> se
 
 
 def _version_after(
-    commit: Commit, commit_index: int, position: int, bases: list[Version | None], branch_trees: list[Tree]
+    commit: Commit, commit_index: int, position: int, bases: list[Version | None], merged_trees: list[_MergedTree]
 ) -> Version:
     """Return the version that an edit leaves. Where a merge takes a file as it is, that is the branch's version."""
     edit = commit.edits[position]
     base = bases[position]
     branches = []
-    for tree in branch_trees:
-        branch = _same_file_in(tree, edit, base) if edit.new_path else None
+    for tree in merged_trees:
+        branch = tree.same_file(edit, base) if edit.new_path else None
         if branch and branch.edit.blob == edit.blob:
             return branch
         if branch:
@@ -148,11 +179,3 @@ def _version_after(
     earlier = base or next(iter(branches), None)
     version.origin = earlier.origin if earlier else version
     return version
-
-
-def _same_file_in(tree: Tree, edit: Edit, base: Version | None) -> Version | None:
-    at_same_path = tree.get(edit.new_path) or tree.get(edit.old_path)
-    if at_same_path or not base:
-        return at_same_path
-    # The first parent renamed the file after the branch had forked.
-    return next((version for version in tree.values() if version.origin is base.origin), None)

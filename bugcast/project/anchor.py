@@ -5,11 +5,8 @@ taken at an anchor: a recent commit that history alone decides, whatever the cac
 """
 
 import hashlib
-from contextlib import suppress
-from itertools import takewhile
 
-from bugcast.git.repository import GitError
-from bugcast.history.commit_table import DAY
+from bugcast.history.anchor import anchor_commit
 from bugcast.model.file import Model
 from bugcast.project.snapshot import Snapshot
 from bugcast.scoring.features import Facts
@@ -17,10 +14,7 @@ from bugcast.scoring.scorer import Calibration, Scorer, calibrated, risk_graph
 from bugcast.support.packing import pack, unpack
 
 LEAST_FILES = 400  # a smaller repository is its own anchor
-MOST_EDITS = 150
 
-_PERIOD = 28 * DAY
-_MOST_COMMITS = 1000
 _KEPT = 8
 
 
@@ -37,19 +31,9 @@ def scorer_at(snapshot: Snapshot, model: Model) -> Scorer | None:
 
 def anchor_of(snapshot: Snapshot) -> bytes:
     """The first mainline commit of each four weeks, and then any by which `MOST_EDITS` more files have changed."""
-    log, anchor = snapshot.archive.log, snapshot.commit
-    if len(snapshot.blobs) >= LEAST_FILES and not log.repository.shallow:
-        with suppress(GitError):
-            mainline = log.repository.mainline(snapshot.commit, 100)
-            period = mainline[0][0] // _PERIOD
-            if mainline[-1][0] // _PERIOD >= period:
-                mainline = log.repository.mainline(snapshot.commit, _MOST_COMMITS)
-            within = [names for _, names in takewhile(lambda each: each[0] // _PERIOD >= period, mainline)]
-            edits = MOST_EDITS
-            for commit in log.commits(within[::-1]):
-                if (edits := edits + len(commit.edits)) >= MOST_EDITS:
-                    anchor, edits = commit.name, 0
-    return anchor
+    log = snapshot.archive.log
+    is_large = len(snapshot.blobs) >= LEAST_FILES
+    return anchor_commit(log, snapshot.commit) if is_large and not log.repository.shallow else snapshot.commit
 
 
 def _with_history(snapshot: Snapshot, commit: bytes, model: Model) -> Calibration | None:

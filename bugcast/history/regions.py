@@ -1,0 +1,67 @@
+"""Narrows two versions of a file down to the regions in which they differ, so that the rest need not be lexed."""
+
+from itertools import compress
+
+from bugcast.history.alignment import differences
+from bugcast.java.lexer import are_surely_in_code, code_lines
+
+_PARAGRAPH_BREAK = b"\n\n"
+_END_OF_TEXT = b"\0"  # It keeps the last paragraph from matching one that a break follows. The lexer drops it.
+
+
+class Side:
+    """A side is the old or the new text of a region, lexed."""
+
+    __slots__ = ("code", "ends", "lines")
+
+    def __init__(self, text: bytes) -> None:
+        self.lines = code_lines(text)
+        self.code = list(filter(None, self.lines))  # Only these lines are aligned, so that comments have no say.
+        # The first n lines of code, with the comments and blank lines above them, are `lines[: ends[n]]`.
+        self.ends = [0, *compress(range(1, len(self.lines) + 1), self.lines)]
+
+    def line_of(self, position: int) -> int:
+        """Return the place in `lines` of the line of code at this position."""
+        return self.ends[position + 1] - 1
+
+
+class Region:
+    __slots__ = ("first_line", "new", "old")
+
+    def __init__(self, first_line: int, old_text: bytes, new_text: bytes) -> None:
+        self.first_line = first_line  # It counts from 0, in the old file.
+        self.old = Side(old_text)
+        self.new = Side(new_text)
+
+
+def changed_regions(old_text: bytes, new_text: bytes) -> list[Region]:
+    """Return the runs of paragraphs that differ between two cleaned texts, or else both whole texts as one region."""
+    old_paragraphs = (old_text + _END_OF_TEXT).split(_PARAGRAPH_BREAK)
+    new_paragraphs = (new_text + _END_OF_TEXT).split(_PARAGRAPH_BREAK)
+    spans = differences(old_paragraphs, new_paragraphs)
+    old_cuts = _offsets(old_paragraphs, [cut for span in spans for cut in (span.old_start, span.old_end)])
+    new_cuts = _offsets(new_paragraphs, [cut for span in spans for cut in (span.new_start, span.new_end)])
+    if not (are_surely_in_code(old_text, old_cuts) and are_surely_in_code(new_text, new_cuts)):
+        return [Region(0, old_text, new_text)]
+    regions = []
+    first_line = 0
+    counted = 0
+    for cut in range(0, len(old_cuts), 2):
+        old_start, old_end = old_cuts[cut : cut + 2]
+        new_start, new_end = new_cuts[cut : cut + 2]
+        first_line += old_text.count(b"\n", counted, old_start)
+        counted = old_start
+        regions.append(Region(first_line, old_text[old_start:old_end], new_text[new_start:new_end]))
+    return regions
+
+
+def _offsets(paragraphs: list[bytes], positions: list[int]) -> list[int]:
+    """Return the offset in the text of the paragraph at each of these rising positions."""
+    offsets = []
+    offset = 0
+    passed = 0
+    for position in positions:
+        offset += sum(map(len, paragraphs[passed:position])) + len(_PARAGRAPH_BREAK) * (position - passed)
+        passed = position
+        offsets.append(offset)
+    return offsets
