@@ -46,13 +46,13 @@ def explain(
         if line is None:
             (reasons,) = file_reasons(scores, [_ONLY_FILE], EVERY_REASON)
             item = file_item(scores, _ONLY_FILE, reasons)
-            changes = scores.changes_to_file(_ONLY_FILE)
+            changes, later_changes = scores.changes_to_file(_ONLY_FILE), scores.later_changes_to_file(_ONLY_FILE)
             methods, metrics = _methods_riskiest_first(scores), {}
         else:
             row = _row_at_line(scores, file, line)
             (reasons,) = method_reasons(scores, [row], EVERY_REASON)
             item = method_item(scores, row, reasons)
-            changes = scores.changes_to_row(row)
+            changes, later_changes = scores.changes_to_row(row), scores.later_changes_to_row(row)
             method = scores.rows.method_at(row)
             methods, metrics = [], method.metrics._asdict()
         mean_rate = scores.calibration.mean_rate
@@ -61,7 +61,7 @@ def explain(
             by="file" if line is None else "method",
             times_average=item.risk_per_loc / mean_rate if mean_rate else 1.0,
             reasons=sorted(reasons, key=lambda reason: -reason.factor),
-            fixes=_fixes(snapshot, scores, changes),
+            fixes=_fixes(snapshot, scores, changes, later_changes),
             methods=methods,
             metrics=metrics,
             **structs.asdict(report),
@@ -80,9 +80,9 @@ def _methods_riskiest_first(scores: Scores) -> list[Item]:
     return sorted(items, key=lambda item: (not item.loc, -item.risk_per_loc))
 
 
-def _fixes(snapshot: Snapshot, scores: Scores, changes: Ints) -> list[ExplainedFix]:
-    """Return the fixes among these changes, each with those of the same changes whose lines it corrected."""
-    fixes = scores.fixes_among(changes)
+def _fixes(snapshot: Snapshot, scores: Scores, changes: Ints, later_changes: Ints) -> list[ExplainedFix]:
+    """Return the fixes among the later changes, each with those of all the changes whose lines it corrected."""
+    fixes = scores.fixes_among(later_changes)
     if not fixes or not (timeline := snapshot.timeline):
         return []
     table = timeline.commit_table

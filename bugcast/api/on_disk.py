@@ -8,6 +8,7 @@ from bugcast.model.file import find_model
 from bugcast.project.disk import DiskTexts
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
+from bugcast.project.submodules import submodules_with_java
 from bugcast.results.report import Report
 from bugcast.scoring.scores import Scores
 from bugcast.support.errors import os_errors_explained
@@ -29,4 +30,5 @@ def scored_on_disk(
             if not snapshot.has_code_to_compare_with:
                 snapshot.compare_with(disk, everything)
             files, sources = snapshot.read(disk, [path for path in everything if scope.holds(path)])
-            yield snapshot, snapshot.score(files), sources.report(scope, snapshot.no_history)
+            sources.skipped |= submodules_with_java(scope)
+            yield snapshot, snapshot.score(files), snapshot.report(sources.report(scope))

@@ -17,6 +17,7 @@ from bugcast.project.scope import Scope
 from bugcast.project.selection import Selection
 from bugcast.project.settings import load_settings
 from bugcast.project.sources import Sources
+from bugcast.project.submodules import submodules_with_java
 from bugcast.project.texts import CommittedTexts
 from bugcast.reports.data import write_csv, write_json
 from bugcast.reports.progress import progress
@@ -62,6 +63,7 @@ def _parse(scope: Scope, analysis: Analysis[T], beyond_scope: bool) -> Sources[T
     with progress() as show_progress, Workers(show_progress) as workers, root.open_cache() as cache:
         sources = Sources(disk, paths, Selection(settings), Parser(analysis, settings.encoding, cache, workers))
         sources.wait()
+    sources.skipped |= submodules_with_java(scope)
     return sources
 
 

@@ -157,6 +157,11 @@ class Repository:
             is_left_out[os.fsdecode(path)] = status == b"S"
         return is_left_out
 
+    def submodules(self) -> list[str]:
+        """Return the path of each submodule."""
+        entries = (entry.partition(b"\t") for entry in self.run_in_tree("ls-files", "-z", "--stage").split(b"\0"))
+        return [os.fsdecode(path) for about, _, path in entries if about.startswith(b"160000")]
+
     def linguist(self, paths: Iterable[str], commit: bytes | None) -> dict[str, dict[str, bool]]:
         """Say for which paths `generated` and `vendored` are set or unset: at a commit, or in the working tree."""
         question = b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -28,6 +28,7 @@ _MOST_COMMITS_IN_A_FIX = 10
 _LIKELY = 0.5  # The finder's own threshold is lower, because it weighs a miss like a false alarm.
 _CREDIT = re.compile(r"\s*(?:\([^()]* via [^()]*\)|\(?(?:contributed|patch(?:ed)?|reviewed|reported) by\b.*)", re.I)
 _TITLE_LENGTH = 72
+_HALF_LIFE_OF_A_FIX = 180  # days
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class CommitTable:
             the merge of a fixing branch.
         weight: How many marks it left on production code.
         files: In how many production files it changed code.
+        changes_code: Whether it changed any Java code. A merge did not.
         own_chance: The chance that it is a fix, by what was known when it was made.
         fix_chance: The same, but 0 where another commit stands for it.
         author: A number for its author.
@@ -54,6 +56,7 @@ class CommitTable:
     change: Ints
     weight: Floats
     files: Floats
+    changes_code: Flags
     own_chance: Floats
     fix_chance: Floats
     author: Ints
@@ -69,7 +72,8 @@ class CommitTable:
         author_numbers = {author: crc32(address.encode()) for author, address in authors.items()}
         author = np.array([author_numbers[commit.author] for commit in commits], np.int64)
         change = np.arange(len(commits))
-        fix_chance = np.where([commit.is_merge for commit in commits], 0.0, chances)
+        is_merge = np.array([commit.is_merge for commit in commits], np.bool_)
+        fix_chance = np.where(is_merge, 0.0, chances)
         parents = parent_indexes(commits)
         original_of = originals(commits, parents)
         for merge, brought_in in branches(parents):
@@ -94,6 +98,7 @@ class CommitTable:
             change=change,
             weight=np.maximum(weight, 1),
             files=np.maximum(files, 1),
+            changes_code=(files > 0) & ~is_merge,
             own_chance=chances,
             fix_chance=fix_chance,
             author=author,
@@ -110,6 +115,7 @@ class CommitTable:
             change=np.concatenate([self.change, later.change + len(self)]),
             weight=np.concatenate([self.weight, later.weight]),
             files=np.concatenate([self.files, later.files]),
+            changes_code=np.concatenate([self.changes_code, later.changes_code]),
             own_chance=np.concatenate([self.own_chance, later.own_chance]),
             fix_chance=np.concatenate([self.fix_chance, later.fix_chance]),
             author=np.concatenate([self.author, later.author]),
@@ -155,15 +161,26 @@ class CommitTable:
     def day(self, commit_index: int) -> str:
         return day_of(int(self.time[commit_index]))
 
+    def recent_fixes(self, last_index: int | None = None) -> float:
+        """Count the fixes up to a commit, by default the head, with the older ones counting less."""
+        last_index = len(self) - 1 if last_index is None else last_index
+        fixes = np.flatnonzero(self.is_fix)
+        fixes = fixes[fixes <= last_index]
+        days_before = (self.time[last_index] - self.time[fixes]).clip(0) / DAY
+        return float((0.5 ** (days_before / _HALF_LIFE_OF_A_FIX)).sum())
+
     def changes_of(self, marks: Ints) -> Ints:
         """Return the commit index of the change that left each mark."""
-        sorted_numbers, changes = self._changes_by_number
-        return changes[sorted_numbers.searchsorted(commit_of(marks))]
+        return self.change[self.indexes_of(commit_of(marks))]
+
+    def indexes_of(self, numbers: Ints) -> Ints:
+        sorted_numbers, indexes = self._indexes_by_number
+        return indexes[sorted_numbers.searchsorted(numbers)]
 
     @cached_property
-    def _changes_by_number(self) -> tuple[Ints, Ints]:
+    def _indexes_by_number(self) -> tuple[Ints, Ints]:
         order = np.argsort(self.numbers)
-        return self.numbers[order], self.change[order]
+        return self.numbers[order], order
 
 
 def _counted_edits(commit: Commit) -> list[Edit]:

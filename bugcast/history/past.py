@@ -6,10 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.history.alignment import matching_lines
-from bugcast.history.commits import Hunk, line_keys
+from bugcast.history.commits import Hunk
 from bugcast.history.lines import BLANK, KEY, MARK, Line, edited
-from bugcast.history.marks import NO_MARK, UNCOMMITTED, as_below, mark_of
+from bugcast.history.marks import NO_MARK, UNCOMMITTED, mark_of
 
 _COUNT_BYTES = 8
 
@@ -56,18 +55,6 @@ class Past:
         lines = np.frombuffer(data, np.int32, count, offset=_COUNT_BYTES + marks.nbytes)
         keys = np.frombuffer(data, np.uint32, offset=_COUNT_BYTES + marks.nbytes + lines.nbytes)
         return cls(keys, lines, marks)
-
-    def carried_to(self, text: bytes) -> "Past":
-        """Return the same past, on the lines of an uncommitted version of the file."""
-        keys = line_keys(text)
-        matches = matching_lines(self.keys.tolist(), keys)
-        new_line = np.full(len(self.keys), -1, np.int32)
-        new_line[list(matches)] = list(matches.values())
-        # As in a commit, the past of a deleted line stays just below the line before it.
-        marks = np.where(new_line[self.lines] < 0, as_below(self.marks), self.marks)
-        lines = np.maximum.accumulate(new_line)[self.lines]
-        has_place = lines >= 0
-        return Past(np.array(keys, np.uint32), lines[has_place], marks[has_place])
 
 
 NO_PAST = Past.of([])

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from bugcast.git.blobs import empty_tree_name
 from bugcast.git.repository import GitError, Repository
@@ -12,6 +13,15 @@ from bugcast.history.patches import Diff, read_diff
 from bugcast.history.text_diff import diff_texts
 from bugcast.project.trace import overlaps
 from bugcast.support.errors import BugcastError
+
+
+class EditedText(NamedTuple):
+    """A path is empty where the file does not exist."""
+
+    old_path: str
+    new_path: str
+    old_text: bytes
+    new_text: bytes
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,18 @@ class Change:
 
     def new_text(self, path: str) -> bytes:
         return self.contents.get(self.edits[self.edit_indexes[path]].blob, b"")
+
+    def leads_to(self, path: str, text: bytes) -> bool:
+        """Git may have changed the ends of the lines as it read the file."""
+        return path in self.edit_indexes and self.new_text(path).splitlines() == text.splitlines()
+
+    def trading_partners(self, path: str) -> list[int]:
+        """Return the indexes of the other edits from which, or to which, this file's edit moves lines."""
+        own = self.edit_indexes.get(path)
+        if own is None:
+            return []
+        receivers = {index for index, edit in enumerate(self.edits) if own in edit.sources}
+        return sorted(receivers.union(self.edits[own].sources) - {own})
 
     def is_own(self, edit: Edit) -> bool:
         """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
@@ -87,11 +109,15 @@ def uncommitted_change(repository: Repository, head: bytes | None) -> Change:
         return _change_in_index("the uncommitted change", view, head)
 
 
-def change_of_one_file(base: bytes, old_path: str, new_path: str, old_text: bytes, new_text: bytes) -> Change:
-    """Return the change that an editor holds, of which git knows nothing."""
-    blob = b"in the editor"
-    edits = [Edit(os.fsencode(old_path), os.fsencode(new_path), blob, [])]
-    return Change("the edit", base, base, edits, diff_texts(edits, [(old_text, new_text)]), {blob: new_text})
+def change_of_texts(base: bytes | None, files: list[EditedText]) -> Change:
+    """Return the change that some texts make, of which git may know nothing."""
+    edits = [
+        Edit(os.fsencode(file.old_path), os.fsencode(file.new_path), b"text %d" % index, [])
+        for index, file in enumerate(files)
+    ]
+    hunks = diff_texts(edits, [(file.old_text, file.new_text) for file in files])
+    contents = {edit.blob: file.new_text for edit, file in zip(edits, files, strict=True)}
+    return Change("the edit", base, base, edits, hunks, contents)
 
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:

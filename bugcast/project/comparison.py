@@ -47,7 +47,7 @@ class Comparison:
         edited = {change.edit_indexes[path] for path in paths}
         # Lines may have been moved here from other files.
         moved_from = {source for index in edited for source in change.edits[index].sources}
-        moved_from = {index for index in moved_from if not snapshot.selection.left_out(change.old_paths[index], {})}
+        moved_from = {index for index in moved_from if not snapshot.selection.seems_left_out(change.old_paths[index])}
         old_blobs = snapshot.committed.blobs
         old_paths = {
             index: change.old_paths[index] for index in edited | moved_from if change.old_paths[index] in old_blobs
@@ -86,15 +86,21 @@ class Comparison:
 
     def fixes_of_lines(self, path: str, old_lines: list[int]) -> list[Fix]:
         """Return the past fixes that wrote these old lines of the file, newest first."""
-        file_index = self._old_file_index.get(self._change.edit_indexes[path])
+        edit_index = self._change.edit_indexes[path]
+        file_index = self._old_file_index.get(edit_index)
         commit_table = self._before.commit_table
         if file_index is None or not commit_table or not old_lines:
             return []
         past = self._before.files[file_index].past
         first, end = past.lines.searchsorted(np.array([min(old_lines), max(old_lines) + 1], np.int32))
-        marks = past.marks[first:end][np.isin(past.lines[first:end], old_lines)]
-        changes = commit_table.changes_of(marks[np.logical_not(is_below(marks))])
-        return list(self._before.fixes_among(distinct(changes)).values())
+        lines, marks = past.lines[first:end], past.marks[first:end]
+        wrote_them = np.isin(lines, old_lines) & ~is_below(marks)
+        changes = commit_table.changes_of(marks[wrote_them])
+        rows = self._row_of_old_line[edit_index][lines[wrote_them]]
+        possible_fixes = [
+            np.intersect1d(changes[rows == row], self._before.later_changes_to_row(row)) for row in distinct(rows)
+        ]
+        return list(self._before.fixes_among(distinct(np.concatenate([changes[:0], *possible_fixes]))).values())
 
     def _rows_by_name(self, edit_index: int) -> dict[tuple[str, int], int]:
         file_index = self._old_file_index.get(edit_index)

@@ -4,13 +4,14 @@ import codecs
 import io
 import os
 import stat
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from bugcast.git.blobs import blob_name
-from bugcast.project.change import Change, uncommitted_change
+from bugcast.project.change import Change, EditedText, change_of_texts, uncommitted_change
 from bugcast.project.root import Root
 from bugcast.project.scope import Scope
+from bugcast.project.submodules import submodules_with_java
 from bugcast.project.texts import Attributes, CommittedTexts, Texts
 from bugcast.support.errors import BugcastError
 from bugcast.support.limits import MAX_FILE_BYTES
@@ -30,8 +31,9 @@ class DiskTexts(Texts):
         self._contents: dict[bytes, bytes] = {}
         self._attributes: Attributes = {}
         self._outside_sparse_checkout: set[str] = set()
-        self._change: Change | None = None
-        self._has_looked_for_renames = False
+        self._blobs: dict[str, bytes] = {}
+        self._committed_texts: dict[str, bytes] = {}
+        self.known_change: Change | None = None  # It is read when first needed, and a server may renew it.
 
     def list_files(self, scope: Scope) -> list[str]:
         """Return every Java file under the root that git does not ignore. Raise an error if the scope has none."""
@@ -43,7 +45,10 @@ class DiskTexts(Texts):
             paths = _java_files_under(self._root.path)
         if not any(map(scope.holds, paths)):
             ignored = " (those that git ignores are not read)" if self._repository else ""
-            raise NoJavaFilesError(f"there are no Java files in {self._root.path / scope.folders[0]}{ignored}")
+            elsewhere = "".join(f"; {path} is {advice}" for path, advice in submodules_with_java(scope).items())
+            raise NoJavaFilesError(
+                f"there are no Java files in {self._root.path / scope.folders[0]}{ignored}{elsewhere}"
+            )
         return sorted(paths)
 
     def blob(self, path: str) -> bytes:
@@ -56,7 +61,7 @@ class DiskTexts(Texts):
             raise
         except OSError as error:
             raise BugcastError(error.strerror or str(error)) from None
-        blob = self.blob_of_content(path, content)
+        blob = self._blobs[path] = self.blob_of_content(path, content)
         self._contents[blob] = content
         return blob
 
@@ -72,10 +77,9 @@ class DiskTexts(Texts):
         return {blob: self._contents[blob] for blob in blobs}
 
     def origin(self, path: str) -> str:
-        if path in self._committed.blobs:
-            return path
-        change = self._change_with_renames()
-        return self._committed.origin(change.origin(path)) if change else ""
+        if path in self._committed.blobs or not self._committed.blobs:
+            return self._committed.origin(path)
+        return self._committed.origin(self._uncommitted().origin(path))
 
     def attributes(self, paths: Collection[str]) -> Attributes:
         unknown = [path for path in paths if path not in self._attributes]
@@ -84,18 +88,43 @@ class DiskTexts(Texts):
             self._attributes |= {path: answers.get(path, {}) for path in unknown}
         return self._attributes
 
-    def forget_changes(self) -> None:
-        """Files may have been moved since git was last asked."""
-        self._has_looked_for_renames = False
-        self._change = None
+    def changes_that_lead_to(self, paths: Collection[str]) -> Iterator[tuple[Change, list[str]]]:
+        seen_by_git = []
+        for path in paths:
+            text = self._contents[self._blobs[path]]
+            if self._uncommitted().leads_to(path, text):
+                seen_by_git.append(path)
+            else:  # Git ignores the file, or has been told to assume that it is unchanged.
+                yield self.change_with(path, text), [path]
+        if seen_by_git:
+            yield self._uncommitted(), seen_by_git
 
-    def _change_with_renames(self) -> Change | None:
-        """Git is asked only if a committed file is gone, as nothing can have been renamed otherwise."""
-        if self._repository and not self._has_looked_for_renames:
-            self._has_looked_for_renames = True
-            if not all(os.path.lexists(self._place(path)) for path in self._committed.blobs):
-                self._change = uncommitted_change(self._repository, self._committed.commit)
-        return self._change
+    def change_with(self, path: str, text: bytes) -> Change:
+        """Return a change that leads to this text, and that holds the files with which it traded lines on disk."""
+        on_disk, origin = self._uncommitted(), self.origin(path)
+        if on_disk.leads_to(path, text):
+            return on_disk
+        files = [EditedText(origin, path, self._committed_text(origin), text)]
+        for index in on_disk.trading_partners(path):
+            old_path, new_path = on_disk.old_paths[index], os.fsdecode(on_disk.edits[index].new_path)
+            new_text = on_disk.new_text(new_path) if new_path else b""
+            files.append(EditedText(old_path, new_path, self._committed_text(old_path), new_text))
+        return change_of_texts(self._committed.commit, files)
+
+    def read_change(self) -> Change:
+        """Ask git what differs on disk now. This touches no state, so it may run in another thread."""
+        if not self._repository:
+            return change_of_texts(None, [])
+        return uncommitted_change(self._repository, self._committed.commit)
+
+    def _uncommitted(self) -> Change:
+        self.known_change = self.known_change or self.read_change()
+        return self.known_change
+
+    def _committed_text(self, path: str) -> bytes:
+        if path not in self._committed_texts:
+            self._committed_texts[path] = self._committed.content(path) if path in self._committed.blobs else b""
+        return self._committed_texts[path]
 
     def _place(self, path: str) -> str:
         return f"{self._root.path}/{path}"  # Making a `Path` would cost more than reading the file.
@@ -115,6 +144,7 @@ class EditorText(Texts):
 
     def __init__(self, disk: DiskTexts, text: str, encoding: str) -> None:
         self._disk = disk
+        self._changes: dict[str, Change] = {}
         # Python's `utf-8-sig` would add a byte order mark, which the editor does only if the text has one.
         self.content = text.encode("utf-8" if codecs.lookup(encoding).name == "utf-8-sig" else encoding, "replace")
 
@@ -129,6 +159,15 @@ class EditorText(Texts):
 
     def attributes(self, paths: Collection[str]) -> Attributes:
         return self._disk.attributes(paths)
+
+    def changes_that_lead_to(self, paths: Collection[str]) -> Iterator[tuple[Change, list[str]]]:
+        for path in paths:
+            yield self.change(path), [path]
+
+    def change(self, path: str) -> Change:
+        if path not in self._changes:
+            self._changes[path] = self._disk.change_with(path, self.content)
+        return self._changes[path]
 
 
 def _java_files_under(root: Path) -> set[str]:

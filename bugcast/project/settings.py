@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from bugcast.history.fixes import FixSettings, fix_settings_problem
 from bugcast.project.root import SETTINGS_FILE
 from bugcast.scoring.bands import BandSettings
-from bugcast.history.fixes import FixSettings, fix_settings_problem
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
 

@@ -11,24 +11,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec import structs
+
 from bugcast.git.repository import GitError
 from bugcast.history.anchor import anchor_commit
 from bugcast.history.commit_table import CommitTable
 from bugcast.history.fixes import FixRule
 from bugcast.history.index import TooLargeError
 from bugcast.history.log import Log
-from bugcast.history.past import NO_PAST, Past
+from bugcast.history.past import NO_PAST, Past, pasts_after
 from bugcast.history.timeline import Timeline
 from bugcast.java.outline import Outline
 from bugcast.model.file import Model, find_model
 from bugcast.model.fix_finder import fix_rule
 from bugcast.model.manifest import FIX
+from bugcast.project.change import Change
 from bugcast.project.parsing import Parser, outlines
 from bugcast.project.root import Root
 from bugcast.project.selection import Selection
 from bugcast.project.settings import Settings, load_settings
 from bugcast.project.sources import NOT_IN_THIS_CLONE, Sources
 from bugcast.project.texts import CommittedTexts, Texts
+from bugcast.results.report import Report
 from bugcast.scoring.calibration import Calibration, calibrate
 from bugcast.scoring.features import Measurements
 from bugcast.scoring.prediction import Prediction
@@ -42,6 +46,7 @@ from bugcast.support.workers import Workers
 LEAST_FILES_FOR_AN_ANCHOR = 400
 
 _CALIBRATIONS_KEPT = 8
+_SHARE_FROM_SHAPE_TO_TELL = 0.2
 
 
 @dataclass(eq=False)
@@ -142,6 +147,28 @@ class Snapshot:
             return self._timeline_or_why_not
         return "" if self.has_code_to_compare_with else "no Java is committed yet"
 
+    @property
+    def cautions(self) -> list[str]:
+        """Sentences about what weakens a forecast that does use history."""
+        table, calibration = self.commit_table, self._calibration
+        if not table or not calibration:
+            return []
+        cautions = []
+        if about_fixes := self.fix_rule.warning(
+            int(table.is_fix.sum()), int(table.changes_code.sum()), table.own_chance
+        ):
+            cautions.append(about_fixes)
+        if calibration.share_from_shape >= _SHARE_FROM_SHAPE_TO_TELL:
+            cautions.append(
+                f"There is little recent history, so {calibration.share_from_shape:.0%} of the risk is from code shape"
+                " alone. That share falls as commits are made."
+            )
+        return cautions
+
+    def report(self, gaps: Report) -> Report:
+        """Add what weakens the whole forecast to a report of the files that it does not cover."""
+        return structs.replace(gaps, no_history=self.no_history, cautions=self.cautions)
+
     @cached_property
     def _timeline_or_why_not(self) -> Timeline | str:
         repository = self.root.repository
@@ -168,7 +195,7 @@ class Snapshot:
         pasts = timeline.pasts([os.fsencode(path) for path in unknown])
         self._pasts |= {path: pasts.get(os.fsencode(path), NO_PAST) for path in unknown}
         if self.is_current and timeline.needs_checkpoint:
-            ranked = [path for path in self.committed.blobs if not self.selection.left_out(path, {})]
+            ranked = [path for path in self.committed.blobs if not self.selection.left_out_by_path(path, {})]
             timeline.save_checkpoint([os.fsencode(path) for path in ranked])
 
     # Reading and scoring any text
@@ -178,7 +205,7 @@ class Snapshot:
     ) -> tuple[list[JavaFile], Sources[Outline]]:
         """Choose among these files, parse them, and give each the past of the committed file that it came from.
 
-        With `hold_to_commit`, a file that is ranked in the commit cannot drop out by calling itself generated.
+        With `hold_to_commit`, a file that is ranked in the commit cannot drop out by calling itself generated or a test.
         """
         return self._read(texts, paths, self.selection, hold_to_commit)
 
@@ -188,8 +215,8 @@ class Snapshot:
         if not calibration:
             return self.score_as_repository(Measurements.of(files, None))
         commit_table = self.commit_table if self._calibration else None
-        graph = self.model.risk_graph(with_history=bool(commit_table))
-        return Scores(calibration, Prediction.of(graph, Measurements.of(files, commit_table), calibration.stats))
+        measured = Measurements.of(files, commit_table)
+        return Scores(calibration, Prediction(self.model, measured, calibration.stats, calibration.shape_weight))
 
     @property
     def has_code_to_compare_with(self) -> bool:
@@ -214,23 +241,29 @@ class Snapshot:
         sources = Sources(texts, paths, selection, self._parser(texts.is_worth_caching))
         origins = {path: texts.origin(path) for path in sources.blobs}
         self._trace([origin for origin in origins.values() if origin])  # Meanwhile, the other cores parse.
-        sources.wait(stays_ranked=lambda path: hold_to_commit and self._is_ranked(origins[path]))
-        edited = {
-            path: sources.blobs[path]
-            for path in sources.parsed
-            if has_history and origins[path] and sources.blobs[path] != self.committed.blob(origins[path])
-        }
-        contents = texts.contents(set(edited.values()))
-        files = []
-        for path, outline in sources.parsed.items():
-            past = self._pasts.get(origins[path], NO_PAST)
-            if path in edited:
-                past = past.carried_to(contents[edited[path]])
-            files.append(JavaFile(path, outline, past, origins[path]))
-        return files, sources
+        sources.wait(stays_ranked=lambda path: hold_to_commit and self._is_ranked(path))
+        pasts = {path: self._pasts.get(origins[path], NO_PAST) for path in sources.parsed}
+        if has_history:
+            committed_blobs = self.committed.blobs
+            edited = [path for path in sources.parsed if sources.blobs[path] != committed_blobs.get(path)]
+            for change, changed_paths in texts.changes_that_lead_to(edited):
+                pasts |= self._pasts_after(change, changed_paths)
+        return [
+            JavaFile(path, outline, pasts[path], origins[path]) for path, outline in sources.parsed.items()
+        ], sources
 
-    def _is_ranked(self, committed_path: str) -> bool:
-        return bool(committed_path and self.read(self.committed, [committed_path])[0])
+    def _pasts_after(self, change: Change, paths: Collection[str]) -> dict[str, Past]:
+        """Return the pasts that these files will have once the change is committed, by the code that replays commits."""
+        edited = {change.edit_indexes[path] for path in paths}
+        needed = edited.union(*(change.edits[index].sources for index in edited))
+        old_paths = [path if index in needed else "" for index, path in enumerate(change.old_paths)]
+        self._trace([path for path in old_paths if path in self.committed.blobs])
+        hunks = [hunks if index in edited else [] for index, hunks in enumerate(change.hunks)]
+        pasts = pasts_after([self._pasts.get(path, NO_PAST) for path in old_paths], hunks)
+        return {path: pasts[change.edit_indexes[path]] for path in paths}
+
+    def _is_ranked(self, path: str) -> bool:
+        return path in self.committed.blobs and bool(self.read(self.committed, [path])[0])
 
     def _parser(self, with_cache: bool = True) -> Parser[Outline]:
         return Parser(outlines(), self.settings.encoding, self.cache if with_cache else None, self.workers)
@@ -246,8 +279,8 @@ class Snapshot:
         if not self.commit:
             return None
         anchor = self.commit
-        if len(self.committed.blobs) >= LEAST_FILES_FOR_AN_ANCHOR and not self.log.repository.shallow:
-            anchor = anchor_commit(self.log, self.commit)
+        if len(self.committed.blobs) >= LEAST_FILES_FOR_AN_ANCHOR and self.commit_table:
+            anchor = anchor_commit(self.log, self.commit, self.commit_table)
         for commit in dict.fromkeys([anchor, self.commit]):
             calibration = self._calibration_with_history(commit)
             if calibration and self.commit_table:
@@ -272,7 +305,7 @@ class Snapshot:
     def preload(self) -> None:
         """Work out all that scoring needs, so that a copy in another process answers at once."""
         if self.has_code_to_compare_with and not self.no_history:
-            self._trace([path for path in self.committed.blobs if not self.selection.left_out(path, {})])
+            self._trace([path for path in self.committed.blobs if not self.selection.left_out_by_path(path, {})])
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy gets the conclusions, without the far larger history and parses that they came from."""

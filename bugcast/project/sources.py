@@ -26,7 +26,7 @@ class Sources(Generic[T]):
         self._selection = selection
         self._attributes = texts.attributes(paths) if selection else {}
         for path in paths:
-            if kind := self._kind_to_leave_out(path):
+            if selection and (kind := selection.left_out_by_path(path, self._attributes.get(path, {}))):
                 self.left_out[path] = kind
                 continue
             try:
@@ -42,30 +42,29 @@ class Sources(Generic[T]):
         results = self._wait_for_parser()
         for path, blob in self.blobs.items():
             result = results.get(blob, NOT_IN_THIS_CLONE)
-            if isinstance(result, str):
-                self.skipped[path] = result
-                continue
-            kind = self._kind_to_leave_out(path, generated=True) if result.generated else None
+            header = None if isinstance(result, str) else result.header
+            kind = self._selection.left_out(path, self._attributes.get(path, {}), header) if self._selection else None
             if kind and not stays_ranked(path):
                 self.left_out[path] = kind
+            elif isinstance(result, str):
+                self.skipped[path] = result
             else:
                 self.parsed[path] = result
 
-    def report(self, scope: Scope, no_history: str = "", named_files_are_skipped: bool = True) -> Report:
+    def report(self, scope: Scope, named_files_are_skipped: bool = True) -> Report:
         """Say what is not covered within the scope. A file that was asked for by name and left out is named."""
-        skipped = {path: reason for path, reason in self.skipped.items() if scope.holds(path)}
+        skipped = {
+            path: reason for path, reason in self.skipped.items() if scope.holds(path) or scope.holds(f"{path}/")
+        }
         left_out: Counter[str] = Counter()
-        for path, kind in self.left_out.items():
+        for path, kind in sorted(self.left_out.items()):
             if named_files_are_skipped and path in scope.files:
                 skipped[path] = f"left out: {kind}"
             elif scope.holds(path):
                 left_out[kind] += 1
+        error_lines = {path: parsed.error_line for path, parsed in self.parsed.items() if parsed.error_line}
         return Report(
             skipped=[SkippedFile(path, reason) for path, reason in sorted(skipped.items())],
-            partial=[path for path, parsed in self.parsed.items() if parsed.partial and scope.holds(path)],
+            error_lines={path: line for path, line in error_lines.items() if scope.holds(path)},
             left_out=dict(left_out),
-            no_history=no_history,
         )
-
-    def _kind_to_leave_out(self, path: str, generated: bool = False) -> str | None:
-        return self._selection.left_out(path, self._attributes.get(path, {}), generated) if self._selection else None

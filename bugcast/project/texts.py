@@ -1,7 +1,7 @@
 """The places where Java text can be: a commit, a change, the disk, or an editor. A snapshot scores any of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from bugcast.git.repository import Repository
@@ -31,6 +31,10 @@ class Texts(ABC):
     def attributes(self, paths: Collection[str]) -> Attributes:
         """Return what `.gitattributes` says of these paths."""
 
+    @abstractmethod
+    def changes_that_lead_to(self, paths: Collection[str]) -> Iterator[tuple[Change, list[str]]]:
+        """Give changes to the commit that produce the texts of these edited files, each with its share of them."""
+
 
 class CommittedTexts(Texts):
     """The files of one commit. With no commit, there are none."""
@@ -59,6 +63,9 @@ class CommittedTexts(Texts):
         if self._repository and (self._has_linguist_attributes or not self.commit):
             return self._repository.linguist(paths, self.commit)
         return {}
+
+    def changes_that_lead_to(self, paths: Collection[str]) -> Iterator[tuple[Change, list[str]]]:
+        yield from ()
 
     @cached_property
     def _has_linguist_attributes(self) -> bool:
@@ -92,3 +99,6 @@ class ChangedTexts(Texts):
 
     def attributes(self, paths: Collection[str]) -> Attributes:
         return self._base.attributes(paths)
+
+    def changes_that_lead_to(self, paths: Collection[str]) -> Iterator[tuple[Change, list[str]]]:
+        yield self._change, list(paths)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from bugcast.results.report import PARTIAL, Report
+from bugcast.results.report import Report, parsed_in_part
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -24,13 +24,12 @@ def write_json(report: Mapping[str, Any]) -> None:
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], report: Report) -> None:
     """Each row must begin with a path. A skipped file gets a row with only that and a note."""
-    partial = set(report.partial)
 
     def note_on(path: str) -> str:
-        notes = [PARTIAL] if path in partial else []
+        notes = [parsed_in_part(report.error_lines[path])] if path in report.error_lines else []
         if report.no_history:
             notes.append(f"no history: {report.no_history}")
-        return "; ".join(notes)
+        return "; ".join(notes + report.cautions)
 
     write_rows([[*columns, "note"]])
     write_rows([path, *rest, note_on(path)] for path, *rest in rows)

@@ -42,7 +42,7 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
         gate=Gate(fail_on, any(method.fails for item in items for method in item.methods)) if fail_on else None,
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
-        **structs.asdict(sources.report(scope, base.no_history, named_files_are_skipped=False)),
+        **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
     )
 
 

@@ -1,13 +1,13 @@
 """All that scoring one file needs to know about the rest of its repository."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bugcast.model.file import Model
 from bugcast.scoring.bands import BandSettings, Thresholds
 from bugcast.scoring.features import Measurements, RepositoryStats
-from bugcast.scoring.level import expected_fixes, recent_fixes
+from bugcast.scoring.level import expected_fixes, trust_in_history
 from bugcast.scoring.peers import Peers
 from bugcast.scoring.prediction import Prediction
 
@@ -16,6 +16,8 @@ from bugcast.scoring.prediction import Prediction
 class Calibration:
     stats: RepositoryStats
     scale: float  # This turns the model's relative rates into expected fixes.
+    shape_weight: float
+    share_from_shape: float  # This share of all the risk comes from the model for code without history.
     method_thresholds: Thresholds
     file_thresholds: Thresholds
     lines: float
@@ -26,15 +28,28 @@ class Calibration:
 def calibrate(measured: Measurements, model: Model, bands: BandSettings) -> tuple[Calibration, Prediction]:
     """Take the measured files for the whole repository. Their prediction is returned too, as it had to be made."""
     stats = RepositoryStats.of(measured)
-    prediction = Prediction.of(model.risk_graph(with_history=bool(measured.commit_table)), measured, stats)
-    scale = _scale(prediction, model)
+    prediction = Prediction(model, measured, stats)
+    scale, shape_weight, share_from_shape = model.levels.per_line_without_history, 0.0, 1.0
+    if measured.commit_table and measured.rows.loc.any():
+        from_history = expected_fixes(model.levels, measured.commit_table.recent_fixes(), measured.rows.loc.sum())
+        scale, share_from_shape = from_history / prediction.relative_total, 0.0
+        if distrust := 1 - trust_in_history(measured.commit_table):
+            # A thin history cannot show that code is quiet. Code shape makes up a part of what it falls short by.
+            relative_by_shape = Prediction(model, replace(measured, commit_table=None), stats).relative_total
+            shortfall = max(relative_by_shape * model.levels.per_line_without_history - from_history, 0)
+            from_shape = distrust * shortfall
+            shape_weight = from_shape / relative_by_shape / scale
+            share_from_shape = from_shape / (from_shape + from_history)
+            prediction = Prediction(model, measured, stats, shape_weight)
     rate, file_rate = prediction.rates(scale)
     loc, file_loc = prediction.loc, prediction.file_loc
     is_ranked_method = measured.rows.is_method & (loc > 0)
     is_ranked_file = file_loc > 0
     calibration = Calibration(
         stats=stats,
-        scale=scale,
+        scale=float(scale),
+        shape_weight=float(shape_weight),
+        share_from_shape=float(share_from_shape),
         method_thresholds=Thresholds.of(rate[is_ranked_method], loc[is_ranked_method], bands, model.levels.floor),
         file_thresholds=Thresholds.of(file_rate[is_ranked_file], file_loc[is_ranked_file], bands, model.levels.floor),
         lines=float(loc.sum()),
@@ -42,11 +57,3 @@ def calibrate(measured: Measurements, model: Model, bands: BandSettings) -> tupl
         peers=Peers.of(prediction),
     )
     return calibration, prediction
-
-
-def _scale(prediction: Prediction, model: Model) -> float:
-    commit_table, loc = prediction.measured.commit_table, prediction.rows.loc
-    if not (commit_table and loc.any()):
-        return model.levels.per_line_without_history
-    expected = expected_fixes(model.levels, recent_fixes(commit_table), loc.sum())
-    return float(expected / (np.exp(prediction.log_rate) * loc).sum())

@@ -1,7 +1,5 @@
 """The plain, true sentences that can be said about one row. Each is empty where there is nothing worth saying."""
 
-from functools import cached_property
-
 from bugcast.history.commit_table import CommitTable
 from bugcast.scoring.history_features import YEAR
 from bugcast.scoring.scores import Scores
@@ -18,21 +16,23 @@ class Facts:
     def __init__(self, scores: Scores, row: int) -> None:
         self._scores = scores
         self._row = row
+        self._file_index = int(scores.rows.file_index[row])
         self._columns = scores.prediction.columns
         self._calibration = scores.calibration
         self.method = scores.rows.methods[row]
 
     def own_fixes(self) -> str:
-        return self._fixes(self._own_changes)
+        return self._fixes(self._scores.later_changes_to_row(self._row))
 
     def own_changes(self) -> str:
-        return self._changes(self._own_changes)
+        return self._changes(self._scores.changes_to_row(self._row), self._scores.later_changes_to_row(self._row))
 
     def file_fixes(self) -> str:
-        return self._fixes(self._file_changes)
+        return self._fixes(self._scores.later_changes_to_file(self._file_index))
 
     def file_changes(self) -> str:
-        return self._changes(self._file_changes)
+        scores, file_index = self._scores, self._file_index
+        return self._changes(scores.changes_to_file(file_index), scores.later_changes_to_file(file_index))
 
     def package_changes(self) -> str:
         times = self._value(f"package_churn_{YEAR}")
@@ -88,7 +88,7 @@ class Facts:
             return f"1 fix {ago(table.age[fixes[0]])}: {latest}"
         return f"{count(len(fixes), 'fix')}, latest {ago(table.age[fixes[0]])}: {latest}"
 
-    def _changes(self, commit_indexes: Ints) -> str:
+    def _changes(self, commit_indexes: Ints, after_creation: Ints) -> str:
         table = self._commit_table
         ages = table.age[commit_indexes]
         if len(ages) == 0:
@@ -98,8 +98,8 @@ class Facts:
         recent = commit_indexes[ages <= YEAR]
         if len(recent) < 2:
             return f"{count(len(ages), 'change')}, latest {ago(ages.min())}"
-        if table.is_likely_fix[recent].all():
-            return self._fixes(commit_indexes)  # These are the same commits, better described.
+        if set(recent) <= set(table.likely_fixes(after_creation)):
+            return self._fixes(after_creation)  # These are the same commits, better described.
         authors = len(set(table.author[recent].tolist()))
         by_whom = f", by {authors} authors" if authors > 1 else ""
         return f"{count(len(recent), 'change')} in the last year{by_whom}"
@@ -114,12 +114,3 @@ class Facts:
     def _commit_table(self) -> CommitTable:
         assert self._scores.commit_table, "a model without history has no feature that leads here"
         return self._scores.commit_table
-
-    @cached_property
-    def _own_changes(self) -> Ints:
-        return self._scores.changes_to_row(self._row)
-
-    @cached_property
-    def _file_changes(self) -> Ints:
-        rows = self._scores.rows
-        return self._scores.changes_to_file(rows.file_index[self._row])

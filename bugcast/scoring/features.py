@@ -39,8 +39,7 @@ class Measurements:
         columns = shape_columns(rows)
         if commit_table is None:
             return cls(rows, columns)
-        touches = Touches.of(rows, commit_table)
-        file_touches = touches.by_file(rows)
+        touches, file_touches = Touches.of_rows_and_files(rows, commit_table)
         columns |= history_columns(touches, commit_table, rows.loc)
         for name, values in history_columns(file_touches, commit_table, rows.file_sums(rows.loc)).items():
             columns[f"file_{name}"] = rows.from_files(values)

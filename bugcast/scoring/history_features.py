@@ -17,30 +17,38 @@ NEVER = 20_000.0  # This many days ago stands for something that has not happene
 _HEAT_HALF_LIFE = 2 * YEAR
 _HEAT_OF_ANY_CHANGE = 0.1  # A sure fix adds 1 to this.
 
-# Code with no past is being written now, by a change like most.
-_TYPICAL_LINES = 40
-_TYPICAL_FILES = 2
-_TYPICAL_FIX_CHANCE = 0.15
-_TYPICAL_EXPERIENCE = 100
+_TYPICAL_FIX_CHANCE = 0.15  # An edit that is not committed yet has no message to judge it by.
 
 
 def history_columns(touches: Touches, commit_table: CommitTable, loc: Floats) -> Columns:
-    """Return the features of each owner. The densities are still totals: `features` sets them against the mean."""
+    """Return the features of each owner. The densities are still totals: `features` sets them against the mean.
+
+    An edit that is not committed yet counts as it will once it is: as a change of this one file, made just now, by
+    the author of the latest commit. So does code of which history knows nothing.
+    """
     owners = len(loc)
-    new_owners = np.flatnonzero((np.bincount(touches.owner, minlength=owners) == 0) & (loc > 0))
+    has_no_past = np.bincount(touches.owner, minlength=owners) == 0
+    uncommitted = np.where(has_no_past & (touches.uncommitted == 0), loc, touches.uncommitted)
+    edited = np.flatnonzero(uncommitted)
 
-    def of_each_touch(column: NDArray[Any], if_new: Any) -> NDArray[Any]:
-        return np.concatenate([column[touches.commit_index], np.broadcast_to(if_new, len(new_owners))])
+    def with_uncommitted(of_touches: NDArray[Any], if_uncommitted: Any) -> NDArray[Any]:
+        return np.concatenate([of_touches, np.broadcast_to(if_uncommitted, len(edited))])
 
-    owner = np.concatenate([touches.owner, new_owners])
-    marks = np.concatenate([touches.marks, loc[new_owners]])
-    age = of_each_touch(commit_table.age, 0)
-    is_fix = of_each_touch(commit_table.is_fix, False)
-    fix_chance = of_each_touch(commit_table.fix_chance, _TYPICAL_FIX_CHANCE)
-    marks_of_change = of_each_touch(commit_table.weight, loc[new_owners] + _TYPICAL_LINES)
-    files_of_change = of_each_touch(commit_table.files, _TYPICAL_FILES)
-    experience = of_each_touch(commit_table.experience, _TYPICAL_EXPERIENCE)
-    owner_of_each_author, _ = split_pairs(distinct(joined_pairs(owner, of_each_touch(commit_table.author, 0))))
+    commits = touches.commit_index
+    owner = with_uncommitted(touches.owner, edited)
+    marks = with_uncommitted(touches.marks, uncommitted[edited])
+    age = with_uncommitted(commit_table.age[commits], 0)
+    is_fix = with_uncommitted(commit_table.is_fix[commits] & ~touches.is_creation, False)
+    fix_chance = with_uncommitted(
+        np.where(touches.is_creation, 0, commit_table.fix_chance[commits]),
+        np.where(has_no_past[edited], 0, _TYPICAL_FIX_CHANCE),
+    )
+    uncommitted_weight = np.maximum(touches.uncommitted_in_file, uncommitted)
+    marks_of_change = with_uncommitted(commit_table.weight[commits], uncommitted_weight[edited])
+    files_of_change = with_uncommitted(commit_table.files[commits], 1)
+    experience = with_uncommitted(commit_table.experience[commits], commit_table.experience[-1] + 1)
+    author = with_uncommitted(commit_table.author[commits], commit_table.author[-1])
+    owner_of_each_author, _ = split_pairs(distinct(joined_pairs(owner, author)))
 
     def total(values: NDArray[Any]) -> Floats:
         return np.bincount(owner, values, owners).astype(np.float64)

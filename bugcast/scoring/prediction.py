@@ -1,48 +1,43 @@
 """Asking the risk model about the rows of a feature table."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast.model.file import Model
 from bugcast.model.graph import Graph
 from bugcast.model.words import TokenIds
 from bugcast.scoring.features import Measurements, RepositoryStats, features, matrix
-from bugcast.scoring.rows import Columns, Rows
 from bugcast.support.arrays import Floats, Ints
 
 _MOST_LOG_RATE = 30.0
 
 
-@dataclass(frozen=True)
+class _Part(NamedTuple):
+    """One graph's part in the rate."""
+
+    graph: Graph
+    weight: float
+    tokens: TokenIds | None
+
+
 class Prediction:
     """The model's answer for each row. It says only how the repository's fixes will be spread, and not how many."""
 
-    graph: Graph
-    measured: Measurements
-    columns: Columns
-    inputs: NDArray[np.float32]
-    tokens: TokenIds | None
-    log_rate: Floats
-
-    @classmethod
-    def of(cls, graph: Graph, measured: Measurements, stats: RepositoryStats) -> Self:
-        columns = features(measured, stats)
-        inputs = matrix(columns, graph.info.features)
-        tokens = graph.encode(measured.rows.words)
-        log_rate = graph.run(inputs, tokens).clip(-_MOST_LOG_RATE, _MOST_LOG_RATE)
-        return cls(graph, measured, columns, inputs, tokens, log_rate)
-
-    @property
-    def rows(self) -> Rows:
-        return self.measured.rows
-
-    @property
-    def feature_names(self) -> list[str]:
-        """The names of the columns of `inputs`."""
-        return self.graph.info.features
+    def __init__(self, model: Model, measured: Measurements, stats: RepositoryStats, shape_weight: float = 0) -> None:
+        """Where history is thin, `shape_weight` times the rate from code shape alone is added to that from history."""
+        self.measured = measured
+        self.rows = measured.rows
+        self.columns = features(measured, stats)
+        weighted_graphs = [(model.risk_graph(with_history=bool(measured.commit_table)), 1.0)]
+        if shape_weight:
+            weighted_graphs.append((model.risk_graph(with_history=False), shape_weight))
+        self._parts = [_Part(graph, weight, graph.encode(self.rows.words)) for graph, weight in weighted_graphs]
+        self.feature_names = list(dict.fromkeys(name for graph, _ in weighted_graphs for name in graph.info.features))
+        self.inputs = matrix(self.columns, self.feature_names)
+        self.relative_rate = self._relative_rate(slice(None), self.inputs)
 
     @cached_property
     def loc(self) -> Floats:
@@ -54,12 +49,26 @@ class Prediction:
     def file_loc(self) -> Floats:
         return self.rows.file_sums(self.loc)
 
+    @property
+    def relative_total(self) -> float:
+        """The relative risk of all the rows, the silenced ones too."""
+        return float((self.relative_rate * self.rows.loc).sum())
+
     def rates(self, scale: float) -> tuple[Floats, Floats]:
         """Return the risk per line of each row, and of each file."""
-        rate = np.exp(self.log_rate) * scale
+        rate = self.relative_rate * scale
         return rate, self.rows.file_sums(rate * self.loc) / np.maximum(self.file_loc, 1)
 
     def factors_over(self, rows: Ints, other_inputs: NDArray[np.float32]) -> Floats:
         """Return how many times its risk each of these rows has, over what it would have with other inputs."""
-        other_log_rate = self.graph.run(other_inputs, None if self.tokens is None else self.tokens[rows])
-        return np.exp(self.log_rate[rows] - other_log_rate)
+        return self.relative_rate[rows] / self._relative_rate(rows, other_inputs)
+
+    def _relative_rate(self, rows: Ints | slice, inputs: NDArray[np.float32]) -> Floats:
+        rate = np.zeros(len(inputs))
+        for graph, weight, tokens in self._parts:
+            own_inputs = inputs
+            if graph.info.features != self.feature_names:
+                own_inputs = inputs[:, [self.feature_names.index(name) for name in graph.info.features]]
+            log_rate = graph.run(own_inputs, None if tokens is None else tokens[rows])
+            rate += weight * np.exp(log_rate.clip(-_MOST_LOG_RATE, _MOST_LOG_RATE))
+        return rate

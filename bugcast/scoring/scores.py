@@ -45,6 +45,15 @@ class Scores:
         touches = self.measured.file_touches
         return touches.changes_of(file_index) if touches else _NO_CHANGES
 
+    def later_changes_to_row(self, row: int) -> Ints:
+        """Leave out the change that created it. Only the others can be fixes of it."""
+        touches = self.measured.touches
+        return touches.later_changes_of(row) if touches else _NO_CHANGES
+
+    def later_changes_to_file(self, file_index: int) -> Ints:
+        touches = self.measured.file_touches
+        return touches.later_changes_of(file_index) if touches else _NO_CHANGES
+
     def fixes_among(self, commit_indexes: Ints) -> dict[int, Fix]:
         """Return those of these changes that are likely enough to be fixes to be named as such, newest first."""
         if not (table := self.commit_table):

@@ -13,7 +13,6 @@ from bugcast.model.feature_names import ALL
 from bugcast.model.graph import Graph
 from bugcast.model.words import Words
 from bugcast.scoring.features import Measurements, RepositoryStats, features, matrix
-from bugcast.scoring.level import recent_fixes
 from bugcast.support.arrays import Flags, Floats
 from bugcast.support.packing import pack, unpack
 from bugcast.support.workers import Workers
@@ -177,5 +176,5 @@ def _sample_rows(repository: str, date: PastDate, keep_chances: Floats) -> Metho
         sample_weight=1 / keep_chances[kept],
         later_fixes=structs.replace(later_fixes, row=kept.searchsorted(later_fixes.row)),
         soft_labels=date.labels.soft_labels[kept],
-        recent_fixes=recent_fixes(commit_table),
+        recent_fixes=commit_table.recent_fixes(),
     )

@@ -100,7 +100,7 @@ class Replay:
 
         @cache
         def is_ranked(path: bytes) -> bool:
-            return not self.snapshot.selection.left_out(os.fsdecode(path), {})
+            return not self.snapshot.selection.seems_left_out(os.fsdecode(path))
 
         timeline = self.whole_timeline()
         tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked)

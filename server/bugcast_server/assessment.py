@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bugcast.java.outline import Method
-from bugcast.project.change import change_of_one_file
 from bugcast.project.comparison import Comparison, EarlierSelf
+from bugcast.project.disk import EditorText
 from bugcast.project.snapshot import Snapshot
 from bugcast.results.items import Band
 from bugcast.scoring.reasons import method_reasons
@@ -26,7 +26,7 @@ class ScoredMethod:
 @dataclass(frozen=True)
 class Assessment:
     text: str
-    content: bytes  # This is the text as it would be saved.
+    editor_text: EditorText
     snapshot: Snapshot | None  # It is None while there is only this file to go by.
     scores: Scores
     caveat: str  # This says what the scores lack.
@@ -63,7 +63,5 @@ class Assessment:
         snapshot, file = self.snapshot, self.file
         if not snapshot or not snapshot.commit:
             return None
-        old_content = snapshot.committed.content(file.origin) if file.origin else b""
-        change = change_of_one_file(snapshot.commit, file.origin, file.path, old_content, self.content)
-        compared = Comparison(snapshot, change, [file.path]).of_file(file)
+        compared = Comparison(snapshot, self.editor_text.change(file.path), [file.path]).of_file(file)
         return [edit.earlier for edit in compared.methods]

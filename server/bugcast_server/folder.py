@@ -28,6 +28,7 @@ class Folder:
         self.root = root
         self.should_index = should_index  # A lone file is not indexed, as its folder could be a whole home directory.
         self.indexing: asyncio.Task[None] | None = None
+        self.was_saved_to = False  # A file was saved since git was last asked what differs on disk.
         self.problem = ""  # While the settings or the model are bad, nothing is scored.
         self._settings = Settings()
         self._unindexed: Snapshot | None = None
@@ -43,9 +44,28 @@ class Folder:
         self._indexed = snapshot
         self._disk = None
 
-    def files_may_have_moved(self) -> None:
+    @property
+    def cautions(self) -> list[str]:
+        return self._indexed.cautions if self._indexed else []
+
+    def forget_uncommitted_change(self) -> None:
+        """The next file that needs it waits for git to say what differs on disk."""
         if self._disk:
-            self._disk.forget_changes()
+            self._disk.known_change = None
+
+    async def renew_uncommitted_change(self, open_files: list[Path]) -> bool:
+        """Ask git in the background. Tell whether an open file has a new origin, or trades lines with other files."""
+        disk = self._disk
+        if not disk or not (old := disk.known_change):
+            return False
+        try:
+            new = disk.known_change = await asyncio.to_thread(disk.read_change)
+        except (BugcastError, OSError):
+            return False  # The old answer stays in use. Opening a file asks again, and shows any error.
+        return any(
+            old.origin(path) != new.origin(path) or old.trading_partners(path) or new.trading_partners(path)
+            for path in (file.relative_to(self.root.path).as_posix() for file in open_files)
+        )
 
     def reload_if_changed(self) -> bool:
         """A few `stat` calls tell of a commit, a branch switch, new settings or a new model."""
@@ -73,12 +93,12 @@ class Folder:
             raise BugcastError(sources.skipped[path])
         if not files:
             return None
-        caveats = ["parsed in part"] if sources.parsed[path].partial else []
+        caveats = [f"parsed in part, from line {line}"] if (line := sources.parsed[path].error_line) else []
         if not self._indexed:
             caveats.append("from code shape alone" + (", while history is indexed" if self.indexing else ""))
         elif snapshot.no_history:
             caveats.append(f"from code shape alone, as {snapshot.no_history}")
-        return Assessment(text, editor_text.content, self._indexed, snapshot.score(files), "; ".join(caveats))
+        return Assessment(text, editor_text, self._indexed, snapshot.score(files), "; ".join(caveats))
 
     def _reload(self) -> None:
         if not self.root.repository and (self.root.path / ".git").exists():

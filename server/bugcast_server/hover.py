@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from bugcast.history.marks import UNCOMMITTED, commit_of
 from bugcast.scoring.history_features import YEAR
 from bugcast.support.markdown import code, escaped
 from bugcast.support.text import count
@@ -39,6 +40,8 @@ def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
             parts.append(f"{heading}:\n" + "\n".join(f"- {item}" for item in items))
     if assessment.caveat:
         parts.append(f"Note: {escaped(assessment.caveat)}.")
+    if assessment.snapshot:
+        parts += map(escaped, assessment.snapshot.cautions)
     return "\n\n".join(parts)
 
 
@@ -57,7 +60,7 @@ def _since_last_commit(assessment: Assessment, method: ScoredMethod) -> str:
 
 def _recent_fixes(assessment: Assessment, method: ScoredMethod) -> list[str]:
     scores = assessment.scores
-    fixes = list(scores.fixes_among(scores.changes_to_row(method.row)).values())
+    fixes = list(scores.fixes_among(scores.later_changes_to_row(method.row)).values())
     return [f"`{fix.commit}` {escaped(fix.title)} ({fix.day})" for fix in fixes[:_MOST_IN_A_LIST]]
 
 
@@ -65,6 +68,7 @@ def _riskiest_lines(assessment: Assessment, method: ScoredMethod) -> list[str]:
     """The model scores whole methods. Within one, lines go by their own fixes and changes, and then by their calls."""
     table = assessment.scores.commit_table
     changes_of_line = _changes_of_each_line(assessment)
+    fixes_of_method = assessment.scores.fixes_among(assessment.scores.later_changes_to_row(method.row))
     line_of_name, _, _ = method.declared.name_span
     risky = []
     for line in range(line_of_name + 1, min(method.declared.end_line - 1, len(assessment.lines))):
@@ -75,7 +79,7 @@ def _riskiest_lines(assessment: Assessment, method: ScoredMethod) -> list[str]:
         if table and changes:
             decay = 0.5 ** (table.age[changes] / YEAR)
             heat = float(((table.fix_chance[changes] + _HEAT_OF_ANY_CHANGE) * decay).sum())
-            fixes = int(table.is_likely_fix[changes].sum())
+            fixes = len(fixes_of_method.keys() & changes)
         if fact := _fact_about_line(fixes, len(changes), calls):
             risky.append(_RiskyLine(heat, calls, f"line {line + 1}, {fact}: {_shortened_code(text)}"))
     risky.sort(key=lambda line: (-line.heat, -line.calls))
@@ -94,7 +98,8 @@ def _changes_of_each_line(assessment: Assessment) -> dict[int, list[int]]:
     table, past = assessment.scores.commit_table, assessment.file.past
     changes_of_line = defaultdict(list)
     if table:
-        pairs = zip(past.lines.tolist(), table.changes_of(past.marks).tolist(), strict=True)
+        is_committed = commit_of(past.marks) != UNCOMMITTED
+        pairs = zip(past.lines[is_committed].tolist(), table.changes_of(past.marks[is_committed]).tolist(), strict=True)
         for line, change in dict.fromkeys(pairs):
             changes_of_line[line].append(change)
     return changes_of_line

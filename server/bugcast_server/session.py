@@ -47,6 +47,7 @@ class Session:
         self.settings = EditorSettings()
         self.documents: dict[str, Document] = {}
         self._folders: dict[Path, Folder] = {}
+        self._renewing: asyncio.Task[None] | None = None
         self._told: dict[object, str] = {}
         self._next_look: asyncio.TimerHandle | None = None
 
@@ -73,7 +74,7 @@ class Session:
             return
         folder = self._folders.setdefault(folder.root.path, folder)
         self.documents[uri] = Document(path, folder, path.exists())
-        folder.files_may_have_moved()
+        folder.forget_uncommitted_change()
         if not self._catch_up(folder):
             self.publish(uri)
         self._next_look = self._next_look or asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look)
@@ -88,8 +89,7 @@ class Session:
         if not (document := self.documents.get(uri)):
             return
         folder = document.folder
-        folder.files_may_have_moved()
-        document.assessment = None
+        folder.was_saved_to = True
         if self._catch_up(folder):
             return
         self.publish(uri)
@@ -126,7 +126,7 @@ class Session:
         except BugcastError as error:
             diagnostics, text = [features.not_scored(str(error))], f"not scored: {error}"
         self._send(uri, diagnostics)
-        self._server.protocol.notify(STATUS, status | {"text": text})
+        self._server.protocol.notify(STATUS, status | {"text": ". ".join([text, *document.folder.cautions])})
 
     def _assess(self, uri: str) -> Assessment | None:
         document, text = self.documents[uri], self._server.workspace.get_text_document(uri).source
@@ -144,6 +144,9 @@ class Session:
         )
         for folder in dict.fromkeys(document.folder for document in self.documents.values()):
             self._catch_up(folder)
+            if folder.was_saved_to and not self._renewing:
+                folder.was_saved_to = False
+                self._renewing = asyncio.create_task(self._follow_moved_code(folder))
         for uri, document in self.documents.items():
             if document.on_disk != document.path.exists():
                 document.on_disk = not document.on_disk
@@ -151,6 +154,15 @@ class Session:
                     self.publish(uri)
                 else:
                     self._send(uri, [])
+
+    async def _follow_moved_code(self, folder: Folder) -> None:
+        """A save is answered at once. Whether it moved code between files is found out a moment later."""
+        try:
+            open_files = [document.path for document in self.documents.values() if document.folder is folder]
+            if await folder.renew_uncommitted_change(open_files):
+                self._refresh(folder)
+        finally:
+            self._renewing = None
 
     def _catch_up(self, folder: Folder) -> bool:
         """Tell whether anything had changed, in which case the folder's documents have been published."""

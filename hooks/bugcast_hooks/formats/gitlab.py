@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 
-from bugcast.results.report import PARTIAL
+from bugcast.results.report import parsed_in_part
 from bugcast.results.review import Review
 from bugcast.support.text import printable
 from bugcast_hooks.formats.alerts import Alert, alerts, fingerprint
@@ -30,10 +30,11 @@ def _notes(review: Review) -> Iterator[Alert]:
     """The format has no place for a note, so each becomes an issue on a file."""
     for file in review.skipped:
         yield _note("skipped", file.path, f"Skipped: {file.reason}.")
-    for path in review.partial:
-        yield _note("partial", path, f"This file was {PARTIAL}.")
-    if review.no_history and review.items:
-        yield _note("no-history", review.items[0].path, review.notes[0])
+    for path, line in review.error_lines.items():
+        yield _note("partial", path, f"This file was {parsed_in_part(line)}.")
+    if review.general_notes and review.items:
+        rule = "no-history" if review.no_history else "weak-forecast"
+        yield _note(rule, review.items[0].path, " ".join(review.general_notes))
 
 
 def _note(rule: str, path: str, message: str) -> Alert:

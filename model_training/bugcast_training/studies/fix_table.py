@@ -86,7 +86,7 @@ def _parse_methods(
     return {
         blob: _methods_by_name(outline, texts[blob])
         for blob, outline in wait_for_outlines().items()
-        if isinstance(outline, Outline) and not outline.generated
+        if isinstance(outline, Outline) and not outline.header.is_generated
     }
 
 

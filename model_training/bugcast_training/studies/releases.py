@@ -57,7 +57,7 @@ def _source_by_class(tree: Path) -> dict[str, bytes]:
             source = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
             facts = class_facts(source, ENCODING)
             for declared in facts.classes:
-                source_by_class.setdefault(f"{facts.package}.{declared.name}".lstrip("."), source)
+                source_by_class.setdefault(f"{facts.header.package}.{declared.name}".lstrip("."), source)
         except (OSError, BugcastError):
             continue  # The file's classes are counted among those without source.
     return source_by_class
