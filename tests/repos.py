@@ -9,10 +9,10 @@ from pathlib import Path
 
 from bugcast.git.repository import Repository
 from bugcast.history.commits import commit_number
-from bugcast.history.fixes import fix_rule
 from bugcast.history.index import History
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
+from bugcast.model.fix_finder import fix_rule
 from bugcast.project.settings import Fixes
 from bugcast.support.cache import Cache
 from bugcast.support.workers import Workers

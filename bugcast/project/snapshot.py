@@ -148,16 +148,18 @@ class Snapshot:
         return "" if self.has_code_to_compare_with else "no Java is committed yet"
 
     @property
+    def fix_warning(self) -> str:
+        """Why the rule for fixes seems not to suit this history, with the remedy. It is empty if all is well."""
+        if not (table := self.commit_table):
+            return ""
+        return self.fix_rule.warning(int(table.is_fix.sum()), int(table.changes_code.sum()), table.own_chance)
+
+    @property
     def cautions(self) -> list[str]:
         """Sentences about what weakens a forecast that does use history."""
-        table, calibration = self.commit_table, self._calibration
-        if not table or not calibration:
+        if self.no_history or not (calibration := self._calibration):
             return []
-        cautions = []
-        if about_fixes := self.fix_rule.warning(
-            int(table.is_fix.sum()), int(table.changes_code.sum()), table.own_chance
-        ):
-            cautions.append(about_fixes)
+        cautions = [self.fix_warning] if self.fix_warning else []
         if calibration.share_from_shape >= _SHARE_FROM_SHAPE_TO_TELL:
             cautions.append(
                 f"There is little recent history, so {calibration.share_from_shape:.0%} of the risk is from code shape"
@@ -253,7 +255,7 @@ class Snapshot:
         ], sources
 
     def _pasts_after(self, change: Change, paths: Collection[str]) -> dict[str, Past]:
-        """Return the pasts that these files will have once the change is committed, by the code that replays commits."""
+        """Return the pasts that these files will have once the change is committed."""
         edited = {change.edit_indexes[path] for path in paths}
         needed = edited.union(*(change.edits[index].sources for index in edited))
         old_paths = [path if index in needed else "" for index, path in enumerate(change.old_paths)]

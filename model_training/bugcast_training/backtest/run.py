@@ -48,6 +48,7 @@ class Backtest:
     repository: str
     dates: list[BacktestDate]
     fix_rule: str
+    fix_warning: str
     in_training_data: bool
     shares: BootstrapShares | None
     last_scores: Scores | None
@@ -94,6 +95,7 @@ def run_backtest(repository: PinnedRepository, model: Model, most_dates: int, wo
         repository=repository.name,
         dates=dates,
         fix_rule=replay.fix_rule.description,
+        fix_warning=replay.snapshot.fix_warning,
         in_training_data=not own_commits.isdisjoint(_commits_named_in(model.manifest.training)),
         shares=BootstrapShares.over_fixes([date.comparison for date in dates]) if dates else None,
         last_scores=scores,

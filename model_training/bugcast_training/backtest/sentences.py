@@ -47,7 +47,7 @@ def conclusion(backtest: Backtest) -> str:
 
 
 def caveats(backtest: Backtest) -> list[str]:
-    warnings = []
+    warnings = [backtest.fix_warning] if backtest.fix_warning else []
     if backtest.in_training_data:
         warnings.append("This repository was in the model's training data, so these figures flatter bugcast.")
     most_unread = max((date.unread_files for date in backtest.dates), default=0)
