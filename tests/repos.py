@@ -9,11 +9,11 @@ from pathlib import Path
 
 from bugcast.git.repository import Repository
 from bugcast.history.commits import commit_number
+from bugcast.history.fixes import FixSettings
 from bugcast.history.index import History
 from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
 from bugcast.model.fix_finder import fix_rule
-from bugcast.project.settings import Fixes
 from bugcast.support.cache import Cache
 from bugcast.support.workers import Workers
 
@@ -108,7 +108,7 @@ class Repo:
         """Every commit whose message begins with "fix" is a fix here."""
         repository = Repository.find(self.path)
         self.log = Log(repository, Cache(repository.cache_folder if cached else None), Workers(processes=1))
-        rule = fix_rule(Fixes(pattern="^fix"), self.path, None)
+        rule = fix_rule(FixSettings(pattern="^fix"), self.path, None)
         return Timeline(self.log, repository.commit(), {}, rule)
 
     def newly_read(self):

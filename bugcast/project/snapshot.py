@@ -207,7 +207,7 @@ class Snapshot:
     ) -> tuple[list[JavaFile], Sources[Outline]]:
         """Choose among these files, parse them, and give each the past of the committed file that it came from.
 
-        With `hold_to_commit`, a file that is ranked in the commit cannot drop out by calling itself generated or a test.
+        With `hold_to_commit`, a file that is ranked in the commit cannot drop out for what its new text says.
         """
         return self._read(texts, paths, self.selection, hold_to_commit)
 
