@@ -10,7 +10,7 @@
   minimum_pre_commit_version: 3.2.0
 - id: bugcast-gate
   name: bugcast gate
-  description: Stop a change that adds a high-risk Java method or makes one worse.
+  description: Stop a change that adds a tangled Java method or makes one worse.
   entry: bugcast check --staged --fail-on high
   language: python
   files: \.java$

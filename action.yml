@@ -6,7 +6,7 @@ branding:
 
 inputs:
   fail-on:
-    description: Fail if the change adds or worsens a method of this band or above, `high` or `medium`.
+    description: Fail if the change adds or worsens a tangled method. Give `high`, or `medium` for a stricter limit.
     default: ""
   comment:
     description: Post the report on the pull request, and update it in place. Needs permission to write pull requests.

@@ -10,7 +10,8 @@ from bugcast.api.on_disk import scored_on_disk
 from bugcast.history.szz import corrected_commits
 from bugcast.project.snapshot import Snapshot
 from bugcast.results.explanation import ExplainedFix, Explanation
-from bugcast.results.items import Item
+from bugcast.results.items import Band, Item
+from bugcast.scoring.advice import advice_on
 from bugcast.scoring.items import file_item, method_item
 from bugcast.scoring.reasons import EVERY_REASON, file_reasons, method_reasons
 from bugcast.scoring.scores import Scores
@@ -48,6 +49,7 @@ def explain(
             item = file_item(scores, _ONLY_FILE, reasons)
             changes, later_changes = scores.changes_to_file(_ONLY_FILE), scores.later_changes_to_file(_ONLY_FILE)
             methods, metrics = _methods_riskiest_first(scores), {}
+            advice = ""
         else:
             row = _row_at_line(scores, file, line)
             (reasons,) = method_reasons(scores, [row], EVERY_REASON)
@@ -55,12 +57,14 @@ def explain(
             changes, later_changes = scores.changes_to_row(row), scores.later_changes_to_row(row)
             method = scores.rows.method_at(row)
             methods, metrics = [], method.metrics._asdict()
+            advice = "" if item.band == Band.LOW else advice_on(scores, row)
         mean_rate = scores.calibration.mean_rate
         return Explanation(
             item=item,
             by="file" if line is None else "method",
             times_average=item.risk_per_loc / mean_rate if mean_rate else 1.0,
-            reasons=sorted(reasons, key=lambda reason: -reason.factor),
+            reasons=reasons,
+            advice=advice,
             fixes=_fixes(snapshot, scores, changes, later_changes),
             methods=methods,
             metrics=metrics,
@@ -77,7 +81,7 @@ def _row_at_line(scores: Scores, path: Path, line: int) -> int:
 
 def _methods_riskiest_first(scores: Scores) -> list[Item]:
     items = [method_item(scores, row) for row in scores.rows.method_rows(_ONLY_FILE)]
-    return sorted(items, key=lambda item: (not item.loc, -item.risk_per_loc))
+    return sorted(items, key=lambda item: (not item.loc, -item.band.level, -item.risk_per_loc))
 
 
 def _fixes(snapshot: Snapshot, scores: Scores, changes: Ints, later_changes: Ints) -> list[ExplainedFix]:

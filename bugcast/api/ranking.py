@@ -16,6 +16,7 @@ def rank(
     *paths: AnyPath,
     by: By = "file",
     top: int | None = None,
+    trivial: bool = True,
     model: AnyPath | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
@@ -25,6 +26,7 @@ def rank(
         paths: Folders or Java files in one repository. With none, the whole repository around the current folder.
         by: Whether the items are files or methods.
         top: How many items to return. By default, all of them.
+        trivial: Whether to list trivial code too, such as getters and small enums.
         model: A model file, or "cnn-mlp". By default, the one that the settings name, or else the shipped one.
         progress: Called during long work with what is being done, how many steps are done, and how many there are.
 
@@ -35,18 +37,20 @@ def rank(
     check_choice("by", by, ("file", "method"))
     check_number("top", top, least=1)
     with scored_on_disk(paths, model, progress) as (snapshot, scores, report):
-        return ranking_of(snapshot, scores, report, by, top)
+        return ranking_of(snapshot, scores, report, by, top, trivial)
 
 
-def ranking_of(snapshot: Snapshot, scores: Scores, report: Report, by: By, top: int | None) -> Ranking:
+def ranking_of(snapshot: Snapshot, scores: Scores, report: Report, by: By, top: int | None, trivial: bool) -> Ranking:
     if by == "file":
-        ranked = scores.ranked_file_indexes()
-        items = file_items(scores, ranked[:top])
-        totals = Totals(len(ranked), int(scores.loc.sum()), float(scores.risk.sum()))
+        listed = scores.ranked_file_indexes(trivial)
+        items = file_items(scores, listed[:top])
+        loc, risk = scores.file_loc, scores.risk
     else:
-        ranked = scores.ranked_method_rows()
-        items = method_items(scores, ranked[:top])
-        totals = Totals(len(ranked), int(scores.loc[ranked].sum()), float(scores.risk[ranked].sum()))
+        listed = scores.ranked_method_rows(trivial)
+        items = method_items(scores, listed[:top])
+        loc, risk = scores.loc[scores.rows.is_method], scores.risk[scores.rows.is_method]
+    ranked = int((loc > 0).sum())
+    totals = Totals(ranked, int(loc.sum()), float(risk.sum()), trivial_left_out=ranked - len(listed))
     silenced = [
         SilencedMethod(file.path, method.name) for file in scores.files for method in file.methods if method.silenced
     ]

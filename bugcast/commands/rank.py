@@ -24,18 +24,23 @@ _ITEMS_AS_TEXT = 10
 @click.option(
     "--format", "style", type=click.Choice(["text", "json", "csv", "html"]), default="text", show_default=True
 )
+@click.option("--trivial/--no-trivial", default=None, help="List getters and the like too.  [default: in JSON and CSV]")
 @model_option
-def command(paths: tuple[Path, ...], by: By, top: int | None, style: str, model: Path | None) -> None:
+def command(
+    paths: tuple[Path, ...], by: By, top: int | None, style: str, trivial: bool | None, model: Path | None
+) -> None:
     """Rank files or methods by expected bug fixes per line. With no PATH, the whole repository."""
     if style == "html":
         with progress() as show_progress, scored_on_disk(paths, model, show_progress) as (snapshot, scores, report):
-            without_items = ranking_of(snapshot, scores, report, by, top=0)
-        write_ranking_page(without_items, scores, top)
+            without_items = ranking_of(snapshot, scores, report, by, top=0, trivial=True)
+        write_ranking_page(without_items, scores, top, bool(trivial))
         return
     if style == "text" and top is None:
         top = _ITEMS_AS_TEXT
+    if trivial is None:
+        trivial = style != "text"
     with progress() as show_progress:
-        ranking = rank(*paths, by=by, top=top, model=model, progress=show_progress)
+        ranking = rank(*paths, by=by, top=top, trivial=trivial, model=model, progress=show_progress)
     if style == "json":
         write_json(ranking.to_dict())
     elif style == "csv":

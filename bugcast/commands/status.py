@@ -15,7 +15,7 @@ from bugcast.results.items import Band
 from bugcast.results.report import Report
 from bugcast.scoring.history_features import YEAR
 from bugcast.scoring.scores import Scores
-from bugcast.support.text import count, printable
+from bugcast.support.text import count, never_zero, printable
 
 _Line = tuple[str, str]  # A line has a label and a text.
 
@@ -63,7 +63,7 @@ def _bands(scores: Scores) -> Iterator[_Line]:
     thresholds = scores.method_thresholds
     for band, threshold in ((Band.HIGH, thresholds.high), (Band.MEDIUM, thresholds.medium)):
         methods = count(bands.count(band), "method")
-        yield band.title(), f"{methods}, above {threshold * 1000:.2f} expected fixes a year per 1,000 lines"
+        yield band.title(), f"{methods}, above {never_zero(threshold)} expected fixes a year"
     for file in scores.files:
         yield from (("Silenced", f"{method.name} in {file.path}") for method in file.methods if method.silenced)
 

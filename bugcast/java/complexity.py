@@ -1,6 +1,7 @@
 """Measure McCabe's cyclomatic complexity, cognitive complexity and nesting. docs/metrics.md defines each."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,9 +33,34 @@ class Tangle(NamedTuple):
 NO_TANGLE = Tangle(cognitive=0, nesting=0)
 
 
+class Point(NamedTuple):
+    """A point is what one node adds to the cognitive complexity."""
+
+    node_index: int
+    cost: int
+    nesting: int = 0  # The node stands inside this many structures.
+    pays_for_nesting: bool = False  # Its cost includes that number.
+    nests: bool = False  # What stands in it is one level deeper.
+
+
 def measure_tangle(syntax: Syntax, method: int) -> Tangle:
     cognitive = _count_logical_runs(syntax, method)
     deepest = 0
+    for point in _control_flow_points(syntax, method):
+        cognitive += point.cost
+        if point.nests and point.nesting >= deepest:
+            deepest = point.nesting + 1
+    return Tangle(cognitive, deepest)
+
+
+def tangle_points(syntax: Syntax, method: int) -> Iterator[Point]:
+    """Give the points that `measure_tangle` adds up, to show where in the method they are."""
+    yield from _control_flow_points(syntax, method)
+    for condition, runs in _logical_runs_by_condition(syntax, method):
+        yield Point(condition, runs)
+
+
+def _control_flow_points(syntax: Syntax, method: int) -> Iterator[Point]:
     enclosing_ends: list[int] = []  # Each structure around the current node ends at one of these indexes.
     else_if_ids: set[int] = set()
     for index in syntax.find(_CONTROL_FLOW, method):
@@ -42,22 +68,21 @@ def measure_tangle(syntax: Syntax, method: int) -> Tangle:
         kind = syntax.kinds[index]
         if kind in _JUMPS:
             if _has_label(node):
-                cognitive += 1
+                yield Point(index, 1)
             continue
         else_branch = node.child_by_field_name("alternative") if kind == "if_statement" else None
-        if else_branch:
-            cognitive += 1
-            if else_branch.type == "if_statement":
-                else_if_ids.add(else_branch.id)
-        if node.id in else_if_ids:
-            continue  # Its `else` has paid for it, and it nests no deeper than the first `if`.
+        cost_of_else = 1 if else_branch else 0
+        if else_branch and else_branch.type == "if_statement":
+            else_if_ids.add(else_branch.id)
+        if node.id in else_if_ids:  # The `else` before it has paid for it, and it nests no deeper than the first `if`.
+            yield Point(index, cost_of_else)
+            continue
         while enclosing_ends and enclosing_ends[-1] <= index:
             enclosing_ends.pop()
-        if kind in _BRANCHES:
-            cognitive += 1 + len(enclosing_ends)
+        nesting = len(enclosing_ends)
+        is_branch = kind in _BRANCHES
+        yield Point(index, 1 + nesting + cost_of_else if is_branch else 0, nesting, is_branch, nests=True)
         enclosing_ends.append(syntax.end(index))
-        deepest = max(deepest, len(enclosing_ends))
-    return Tangle(cognitive, deepest)
 
 
 def _has_label(jump: Node) -> bool:
@@ -70,14 +95,16 @@ def _count_logical_runs(syntax: Syntax, method: int) -> int:
     # In broken code an operator may belong to no expression, and then it does not count.
     if operator_count < 2 and not syntax.root.has_error:
         return operator_count
-    runs = 0
-    for operators in _operators_by_condition(syntax, method):
+    return sum(runs for _, runs in _logical_runs_by_condition(syntax, method))
+
+
+def _logical_runs_by_condition(syntax: Syntax, method: int) -> Iterator[tuple[int, int]]:
+    for condition, operators in _operators_by_condition(syntax, method).items():
         operators.sort(key=lambda operator: operator.start_byte)
-        runs += len(list(groupby(operator.type for operator in operators)))
-    return runs
+        yield condition, len(list(groupby(operator.type for operator in operators)))
 
 
-def _operators_by_condition(syntax: Syntax, method: int) -> list[list[Node]]:
+def _operators_by_condition(syntax: Syntax, method: int) -> dict[int, list[Node]]:
     """Group the logical operators by the outermost logical expression of which they are a part."""
     condition_of_operand: dict[int, int] = {}
     operators: dict[int, list[Node]] = defaultdict(list)
@@ -90,7 +117,7 @@ def _operators_by_condition(syntax: Syntax, method: int) -> list[list[Node]]:
         operators[condition].append(operator)
         for operand in expression.named_children:
             condition_of_operand[_without_parentheses(operand).id] = condition
-    return list(operators.values())
+    return operators
 
 
 def _without_parentheses(node: Node) -> Node:

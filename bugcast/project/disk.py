@@ -32,7 +32,6 @@ class DiskTexts(Texts):
         self._attributes: Attributes = {}
         self._outside_sparse_checkout: set[str] = set()
         self._blobs: dict[str, bytes] = {}
-        self._committed_texts: dict[str, bytes] = {}
         self.known_change: Change | None = None  # It is read when first needed, and a server may renew it.
 
     def list_files(self, scope: Scope) -> list[str]:
@@ -122,9 +121,7 @@ class DiskTexts(Texts):
         return self.known_change
 
     def _committed_text(self, path: str) -> bytes:
-        if path not in self._committed_texts:
-            self._committed_texts[path] = self._committed.content(path) if path in self._committed.blobs else b""
-        return self._committed_texts[path]
+        return self._committed.texts([path])[path] if path in self._committed.blobs else b""
 
     def _place(self, path: str) -> str:
         return f"{self._root.path}/{path}"  # Making a `Path` would cost more than reading the file.

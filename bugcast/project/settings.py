@@ -2,15 +2,29 @@
 
 import tomllib
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bugcast.history.fixes import FixSettings, fix_settings_problem
 from bugcast.project.root import SETTINGS_FILE
+from bugcast.results.items import Band
 from bugcast.scoring.bands import BandSettings
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import read_text
+
+_Limit = Annotated[int, Meta(ge=1)]
+
+
+class ComplexitySettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The table `[complexity]`: the most cognitive complexity that a new or worsened method may have."""
+
+    high: _Limit = 25
+    medium: _Limit = 15  # This stricter limit is for `--fail-on medium`, and for an editor that shows `medium` too.
+
+    def limit(self, band: str | None) -> int:
+        return min(self.medium, self.high) if band == Band.MEDIUM else self.high
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,6 +33,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     encoding: str = "utf-8-sig"
     model: str | None = None
     bands: BandSettings = BandSettings()
+    complexity: ComplexitySettings = ComplexitySettings()
     fixes: FixSettings = FixSettings()
 
 

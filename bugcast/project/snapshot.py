@@ -291,15 +291,15 @@ class Snapshot:
 
     def _calibration_with_history(self, commit: bytes) -> Calibration | None:
         key = hashlib.sha256(repr((commit, self.model.digest, self.fix_rule.digest, self.settings)).encode()).digest()
-        if stored := self.cache.get("calibration", [key]).get(key):
+        if stored := self.cache.get("bands", [key]).get(key):
             return unpack(stored, Calibration)
         anchor = self if commit == self.commit else self.at(commit, is_current=True)
         if not (anchor.commit_table and anchor.files):
             return None
         calibration = anchor.score_as_repository(anchor.measure_itself()).calibration
         if NOT_IN_THIS_CLONE not in anchor.sources.skipped.values():  # A later fetch may bring the rest.
-            self.cache.put("calibration", {key: pack(calibration)})
-            self.cache.keep_newest("calibration", _CALIBRATIONS_KEPT)
+            self.cache.put("bands", {key: pack(calibration)})
+            self.cache.keep_newest("bands", _CALIBRATIONS_KEPT)
         return calibration
 
     # Handing it to another process

@@ -44,6 +44,7 @@ class CommittedTexts(Texts):
         self.commit = commit
         self.tree = repository.tree(commit) if repository and commit else {}
         self.blobs = {path: blob for path, blob in self.tree.items() if path.endswith(".java")}
+        self._texts: dict[str, bytes] = {}
 
     def blob(self, path: str) -> bytes:
         return self.blobs[path]
@@ -51,9 +52,12 @@ class CommittedTexts(Texts):
     def contents(self, blobs: Collection[bytes]) -> Mapping[bytes, bytes]:
         return self._repository.blobs(blobs) if self._repository else {}
 
-    def content(self, path: str) -> bytes:
-        blob = self.blobs[path]
-        return self.contents([blob]).get(blob, b"")
+    def texts(self, paths: Collection[str]) -> dict[str, bytes]:
+        """Return the content of these files, and keep it: an editor asks for the same ones at each save."""
+        unread = {path: self.blobs[path] for path in paths if path not in self._texts}
+        contents = self.contents(list(unread.values()))
+        self._texts |= {path: contents.get(blob, b"") for path, blob in unread.items()}
+        return {path: self._texts[path] for path in paths}
 
     def origin(self, path: str) -> str:
         return path if path in self.blobs else ""

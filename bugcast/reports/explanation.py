@@ -9,7 +9,7 @@ from rich.table import Table
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
 from bugcast.results.explanation import ExplainedFix, Explanation
 from bugcast.results.items import Item
-from bugcast.support.text import count
+from bugcast.support.text import count, never_zero
 
 _MOST_FIXES = 8
 _MOST_METHODS = 10
@@ -25,8 +25,8 @@ def print_explanation(explanation: Explanation) -> None:
     if item.loc:
         screen.print(
             plain(item.band, BAND_STYLES[item.band])
-            + plain(f": {item.risk:.2g} fixes expected in the next 12 months, in {count(item.loc, 'line')}.")
-            + plain(f" Per line that is {explanation.times_average:.1f} times the repository's average.")
+            + plain(f": {never_zero(item.risk)} fixes expected in the next 12 months, in {count(item.loc, 'line')}.")
+            + plain(f" Per line that is {never_zero(explanation.times_average, 1)} times the repository's average.")
         )
         reasons = [(f"x{reason.factor:.2f}", reason.text) for reason in explanation.reasons]
         heading = "Why (the risk, over what it would be if this were typical here)"
@@ -42,6 +42,8 @@ def print_explanation(explanation: Explanation) -> None:
         _print_section(screen, "Shape", [(_shape(explanation.metrics),)])
     if explanation.history:
         _print_section(screen, "Fixes that touched it", _fixes(explanation.fixes) or [("None found.",)])
+    if explanation.advice:
+        _print_section(screen, "What to do", [(explanation.advice,)])
     print_warnings(screen, explanation.notes)
 
 
@@ -64,7 +66,12 @@ def _shape(metrics: dict[str, float]) -> str:
 
 def _methods(methods: list[Item]) -> list[_Cells]:
     rows: list[_Cells] = [
-        (item.band if item.loc else "silenced", f"{item.risk_per_loc * 1000:.1f}", f"line {item.start_line}", item.name)
+        (
+            item.band if item.loc else "silenced",
+            never_zero(item.risk_per_loc * 1000, 1),
+            f"line {item.start_line}",
+            item.name,
+        )
         for item in methods[:_MOST_METHODS]
     ]
     if len(methods) > _MOST_METHODS:

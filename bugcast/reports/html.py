@@ -31,6 +31,7 @@ class Page:
     curves: dict[str, list[float]]  # Each is the share of the fixes at each point of `GRID`. The first is ours.
     by: str = "method"
     top: int | None = None
+    trivial: bool = False  # The table lists trivial code from the start.
     rules: Sequence[Sequence[Any]] = ()  # A backtest has a row for each rule: its name, shares and intervals.
 
 
@@ -43,6 +44,7 @@ def write_page(page: Page, scores: Scores, fixes: Floats | None = None) -> None:
     """`fixes` are those that each row went on to get, if this is a backtest."""
     file_indexes = np.flatnonzero(scores.file_loc).tolist()
     method_rows = np.flatnonzero(scores.rows.is_method & (scores.loc > 0)).tolist()
+    prediction = scores.prediction
     file_fixes = None if fixes is None else scores.rows.file_sums(fixes)
     files = dict(zip(file_indexes, file_items(scores, file_indexes), strict=True))
     methods = dict(zip(method_rows, method_items(scores, method_rows), strict=True))
@@ -51,11 +53,13 @@ def write_page(page: Page, scores: Scores, fixes: Floats | None = None) -> None:
         "warnings": list(map(printable, page.warnings)),
         "mean": scores.calibration.mean_rate,
         "files": [
-            _record(item, index, scores.file_rate, file_fixes) | {"path": printable(item.path)}
+            _record(item, index, scores.file_rate, file_fixes)
+            | {"path": printable(item.path), "trivial": bool(prediction.file_is_trivial[index])}
             for index, item in files.items()
         ],
         "methods": [
-            _record(item, row, scores.rate, fixes) | {"file": place_of_file[item.path], "line": item.start_line}
+            _record(item, row, scores.rate, fixes)
+            | {"file": place_of_file[item.path], "line": item.start_line, "trivial": bool(prediction.is_trivial[row])}
             for row, item in methods.items()
         ],
     }

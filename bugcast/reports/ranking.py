@@ -8,7 +8,7 @@ from rich.console import Console
 from bugcast.reports import phrases
 from bugcast.reports.terminal import BAND_STYLES, console, plain, print_warnings
 from bugcast.results.ranking import Ranking
-from bugcast.support.text import count, printable
+from bugcast.support.text import count, never_zero, printable
 
 _WIDEST_RULE = 100
 
@@ -22,10 +22,13 @@ def print_ranking(ranking: Ranking) -> None:
         _print_table(screen, ranking)
         if len(ranking.items) < ranking.totals.items:
             screen.print(_share_shown(ranking))
-        key = "Risk is the bug fixes expected in the next 12 months; the order is by risk per line."
+        key = "Risk is the bug fixes expected in the next 12 months. The band goes by risk, the order by risk per line."
         screen.print(plain(key, "dim"))
     else:
         screen.print(f"There are no {ranking.by}s to rank.")
+    if ranking.totals.trivial_left_out:
+        trivial = count(ranking.totals.trivial_left_out, f"trivial {ranking.by}")
+        screen.print(plain(f"Not listed: {trivial}; --trivial shows them.", "dim"))
     for sentence in phrases.silenced(ranking) + phrases.left_out(ranking):
         screen.print(plain(sentence, "dim"))
     print_warnings(screen, ranking.notes)
@@ -39,7 +42,8 @@ def _print_table(screen: Console, ranking: Ranking) -> None:
     screen.print(plain("\u2500" * min(screen.width, _WIDEST_RULE), "dim"))
     for number, item in enumerate(ranking.items, 1):
         row = plain(f"{number:>{digits}}  ", "dim") + plain(f"{item.band:<8}", BAND_STYLES[item.band])
-        row += plain(f"{item.risk_per_loc * 1000:>12.1f}{item.risk:>8.2f}{item.loc:>8,}  ") + plain(item.name, "bold")
+        row += plain(f"{never_zero(item.risk_per_loc * 1000, 1):>12}{never_zero(item.risk):>8}{item.loc:>8,}  ")
+        row += plain(item.name, "bold")
         place = f"{item.path}:{item.start_line}" if ranking.by == "method" else item.path
         # The terminal does the wrapping, so that the path can still be clicked and copied.
         screen.print(row, soft_wrap=True)

@@ -11,7 +11,7 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.text import count, printable
 
 
-def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None) -> None:
+def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None, trivial: bool) -> None:
     """The page shows files and methods together, so it takes its items from the scores."""
     rows = scores.rows
     orders = {
@@ -33,5 +33,6 @@ def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None) -> Non
         curves={name: heights(order, scores.loc, scores.risk).round(4).tolist() for name, order in orders.items()},
         by=ranking.by,
         top=top,
+        trivial=trivial,
     )
     write_page(page, scores)

@@ -20,7 +20,8 @@ class Explanation(Report, frozen=True, kw_only=True):
     item: Item  # Its `loc` is 0 if it is not ranked: a silenced method, or a file with no code.
     by: By
     times_average: float  # This is its risk per line over the repository's.
-    reasons: list[Reason]  # The strongest comes first.
+    reasons: list[Reason]  # Past fixes come first, then changes, then shape.
+    advice: str  # This says what to do about a `high` or `medium` method.
     fixes: list[ExplainedFix]  # The newest comes first.
     methods: list[Item]  # A file has its methods here, with the riskiest first and the silenced last.
     metrics: dict[str, float]  # A method has its metrics here.

@@ -23,6 +23,7 @@ class Totals(Struct, frozen=True):
     items: int
     loc: int
     risk: float
+    trivial_left_out: int  # This many of the items were passed over as trivial.
 
 
 class Ranking(Report, frozen=True, kw_only=True):

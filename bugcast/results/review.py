@@ -4,12 +4,14 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, to_builtins
 
+from bugcast.results.findings import Finding
 from bugcast.results.items import Band, Fix, Item
 from bugcast.results.report import SCHEMA, Report
 
 READ_FIRST_SHARE = 0.2  # The files that hold this share of the lines to read are marked `read_first`.
 
-# `edited` means changed and not made worse. `unchanged` is for a file that was named and has no diff.
+# `worse` means that the change added real tangle, and `edited` that it did not.
+# `unchanged` is for a file that was named and has no diff.
 Verdict = Literal["new", "worse", "edited", "unchanged"]
 
 
@@ -19,12 +21,19 @@ class ChangedMethod(Item, frozen=True):
     band_before: Band | None  # A new method has none.
     past_fixes: list[Fix]  # These fixes wrote the lines that are being changed. The newest comes first.
     fails: bool  # It fails the gate.
+    complexity: int  # This is its cognitive complexity.
+    complexity_before: int | None  # It is None if the method is new or extracted.
+    extracted_from: str | None
     changed_lines: tuple[int, int]  # These are the first and the last line of its first run of changed lines.
 
     @property
     def is_raised(self) -> bool:
         """Whether the change is the cause of the method's risk."""
         return self.verdict in ("new", "worse")
+
+    @property
+    def is_simplified(self) -> bool:
+        return self.complexity_before is not None and self.complexity < self.complexity_before
 
     @property
     def is_notable(self) -> bool:
@@ -75,6 +84,7 @@ class Review(Report, frozen=True, kw_only=True):
     base: str | None  # The change is compared with this commit.
     changes_java: bool = False  # Some Java file differs, even if it is only a test.
     items: list[ChangedFile] = field(default_factory=list)  # The riskiest per line comes first.
+    findings: list[Finding] = field(default_factory=list)  # The strongest comes first.
     change: ChanceOfFix | None = None  # It is None if no code changed, or if there is no history.
     gate: Gate | None = None
     newly_silenced: list[NewlySilenced] = field(default_factory=list)
@@ -99,6 +109,7 @@ class Review(Report, frozen=True, kw_only=True):
             "schema": SCHEMA,
             "items": items,
             **self.gaps_as_dict(),
+            "findings": to_builtins(self.findings),
             "base": self.base,
             "history": self.history,
             "change": to_builtins(self.change),

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from bugcast.findings.tangled import tangled_methods
 from bugcast.project.change import Change
-from bugcast.project.comparison import Comparison, FileComparison
+from bugcast.project.comparison import Comparison, FileComparison, MethodEdit
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
 from bugcast.project.texts import ChangedTexts
+from bugcast.results.findings import Finding
 from bugcast.results.items import Band, Item
 from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, Gate, NewlySilenced, Review
 from bugcast.review import gate
@@ -21,29 +23,37 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import rounded
 
+_NO_DIFF = "no diff, so this is the whole file"
+
 
 def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | None) -> Review:
     """Both sides of the change are scored with the history of its base, so its own commits are not its past."""
     texts = ChangedTexts(base.committed, change)
     if not base.has_code_to_compare_with:
         base.compare_with(texts, _edited_paths(change))
-        fail_on = None  # There are no thresholds yet to hold the change to.
+        fail_on = None  # A first commit is an import as often as not, and its tangles are not its author's.
     paths = [path for path in _edited_paths(change) if scope.holds(path)] + _named_without_diff(base, change, scope)
     files, sources = base.read(texts, paths, hold_to_commit=True)
     reviewer = _Reviewer(base, change, base.score(files), fail_on)
     items = _in_reading_order(reviewer.changed_files())
+    findings = reviewer.findings
     timeline = None if base.no_history else base.timeline
     return Review(
         subject=change.subject,
         base=change.base.decode() if change.base else None,
         changes_java=bool(change.edits),
         items=items,
-        change=chance_of_fix(change, timeline, base.model) if timeline else None,
-        gate=Gate(fail_on, any(method.fails for item in items for method in item.methods)) if fail_on else None,
+        findings=findings,
+        change=chance_of_fix(change, timeline, base.model) if timeline and _has_edited_code(items) else None,
+        gate=Gate(fail_on, any(finding.fails for finding in findings)) if fail_on else None,
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
         **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
     )
+
+
+def _has_edited_code(files: list[ChangedFile]) -> bool:
+    return any(file.loc and file.note != _NO_DIFF for file in files)
 
 
 def _edited_paths(change: Change) -> list[str]:
@@ -74,10 +84,13 @@ class _Reviewer:
         self._change = change
         self._scores = scores
         self._rows = scores.rows
-        self._fail_on = fail_on
         edited = {index: file for index, file in enumerate(scores.files) if file.path in change.edit_indexes}
         self._comparison = Comparison(base, change, [file.path for file in edited.values()])
         self._compared = {index: self._comparison.of_file(file) for index, file in edited.items()}
+        settings = base.settings
+        tangles = self._tangles(settings.encoding, settings.complexity.limit(fail_on))
+        self.findings = gate.apply_gate(list(tangles.values()), fail_on)
+        self._failing_rows = {row for row, finding in zip(tangles, self.findings, strict=True) if finding.fails}
 
     def changed_files(self) -> list[ChangedFile]:
         rows_of_files = [self._rows_to_read(file_index) for file_index in range(len(self._scores.files))]
@@ -101,6 +114,17 @@ class _Reviewer:
                 if is_newly_silenced and self._change.is_own_code(file.path, method.start_line - 1, method.end_line):
                     yield NewlySilenced(file.path, method.name, method.start_line)
 
+    def _tangles(self, encoding: str, limit: int) -> dict[int, Finding]:
+        """Return the finding of each row that the change made tangled, the most tangled first."""
+        findings = {}
+        for file_index, compared in self._compared.items():
+            file = self._scores.files[file_index]
+            for index, finding in tangled_methods(file, compared, self._change.new_text(file.path), encoding, limit):
+                method = file.methods[index]
+                if self._change.is_own_code(file.path, method.start_line, method.end_line):
+                    findings[self._rows.method_rows(file_index)[index]] = finding
+        return dict(sorted(findings.items(), key=lambda entry: -self._rows.method_at(entry[0]).metrics.cognitive))
+
     def _rows_to_read(self, file_index: int) -> list[int]:
         """Return the rows of the methods that the change touches. In a file with no diff, that is all of them."""
         file, compared = self._scores.files[file_index], self._compared.get(file_index)
@@ -115,38 +139,23 @@ class _Reviewer:
         return rows
 
     def _edited_file(self, file_index: int, compared: FileComparison, items: dict[int, Item]) -> ChangedFile:
-        scores, change = self._scores, self._change
+        scores = self._scores
         whole = file_item(scores, file_index)
-        is_busy = gate.busy_lines_of(change.new_text(whole.path))
-        methods = []
-        for row, item in items.items():
-            edit = compared.methods[row - self._rows.starts[file_index]]
-            busy_lines = sum(is_busy[item.start_line - 1 : item.end_line])
-            verdict, fails = gate.judge(scores, row, edit.earlier, busy_lines, self._fail_on)
-            methods.append(
-                ChangedMethod(
-                    **structs.asdict(item),
-                    verdict=verdict,
-                    risk_before=rounded(edit.earlier.risk),
-                    band_before=None if edit.earlier.is_new else edit.earlier.band,
-                    past_fixes=self._comparison.fixes_of_lines(whole.path, edit.replaced_lines),
-                    fails=fails,
-                    changed_lines=_first_run(edit.written_lines or [item.start_line - 1]),
-                )
-            )
+        first_row = self._rows.starts[file_index]
+        methods = [self._changed_method(row, item, compared.methods[row - first_row]) for row, item in items.items()]
         methods = _riskiest_first(methods)
-
-        rows, note = list(items), ""
-        if not rows and compared.writes_loose_code:
-            rows, note = [self._rows.loose_row(file_index)], "changed outside its methods"
-        loc = int(scores.loc[rows].sum())
-        rate = float(scores.rate[rows] @ scores.loc[rows]) / max(loc, 1)
+        lines_to_read, note = {row: item.loc for row, item in items.items()}, ""
+        if not items and compared.loose_lines_written:
+            lines_to_read = {self._rows.loose_row(file_index): compared.loose_lines_written}
+            note = "changed outside its methods"
+        loc = sum(lines_to_read.values())
+        rate = sum(float(scores.rate[row]) * lines for row, lines in lines_to_read.items()) / max(loc, 1)
         touched_part = structs.replace(
             whole,
             loc=loc,
             risk=rounded(rate * loc),
             risk_per_loc=rounded(rate),
-            band=scores.band_of_rate(rate),
+            band=max((method.band for method in methods), key=lambda band: band.level, default=Band.LOW),
             reasons=list(dict.fromkeys(reason for method in methods for reason in method.reasons))[:MOST_REASONS],
         )
         return ChangedFile(
@@ -154,6 +163,21 @@ class _Reviewer:
             note=note if loc else "no changed code to rank",
             past_fixes=self._comparison.fixes_of_lines(whole.path, compared.replaced_lines),
             methods=methods,
+        )
+
+    def _changed_method(self, row: int, item: Item, edit: MethodEdit) -> ChangedMethod:
+        method, earlier = self._rows.method_at(row), edit.earlier
+        return ChangedMethod(
+            **structs.asdict(item),
+            verdict=gate.verdict_on(method, earlier),
+            risk_before=rounded(self._comparison.risk_before(earlier)),
+            band_before=self._comparison.band_before(earlier),
+            past_fixes=self._comparison.fixes_of_lines(item.path, edit.replaced_lines),
+            fails=row in self._failing_rows,
+            complexity=method.metrics.cognitive,
+            complexity_before=earlier.method.metrics.cognitive if earlier.method else None,
+            extracted_from=earlier.extracted_from or None,
+            changed_lines=_first_run(edit.written_lines or [item.start_line - 1]),
         )
 
     def _whole_file(self, file_index: int, items: dict[int, Item]) -> ChangedFile:
@@ -166,12 +190,14 @@ class _Reviewer:
                 band_before=item.band,
                 past_fixes=[],
                 fails=False,
+                complexity=self._rows.method_at(row).metrics.cognitive,
+                complexity_before=self._rows.method_at(row).metrics.cognitive,
+                extracted_from=None,
                 changed_lines=(item.start_line, item.start_line),
             )
-            for item in items.values()
+            for row, item in items.items()
         ]
-        note = "no diff, so this is the whole file"
-        return ChangedFile(**structs.asdict(whole), note=note, past_fixes=[], methods=_riskiest_first(methods))
+        return ChangedFile(**structs.asdict(whole), note=_NO_DIFF, past_fixes=[], methods=_riskiest_first(methods))
 
 
 def _riskiest_first(methods: list[ChangedMethod]) -> list[ChangedMethod]:

@@ -1,7 +1,10 @@
-"""Bands. They mark the riskiest share of a repository's lines, unless even those lines are not risky."""
+"""Bands, which say whether code is likely enough to need a fix to deserve a warning.
+
+They go by total risk, and not by risk per line as the order does. So more tangle never lowers a band.
+"""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -9,7 +12,7 @@ from msgspec import Meta, Struct
 from bugcast.results.items import Band
 from bugcast.support.arrays import Floats
 
-_STANDS_OUT = 1.5  # A method stands out at this many times the rate of all the rest.
+_STANDS_OUT = 1.5  # An item stands out at this many times the mean risk of all the rest.
 
 _Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -19,37 +22,55 @@ class BandSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     high: _Share = 0.05
     medium: _Share = 0.20
-    floor: Annotated[float, Meta(ge=0)] | None = None
+    floor: Annotated[float, Meta(ge=0)] | None = None  # It is a risk per line.
+
+
+class Scale(NamedTuple):
+    """The fixed levels for one kind of item, which apply whatever the rest of the repository is like."""
+
+    floor_lines: int  # To be `high`, it needs the risk of this many lines at the floor. `medium` needs half.
+    always_high: float  # It is `high` above this many expected fixes a year,
+    always_medium: float  # and at least `medium` above this many.
+
+
+METHODS = Scale(floor_lines=40, always_high=1.0, always_medium=0.3)
+FILES = Scale(floor_lines=200, always_high=3.0, always_medium=1.0)
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Code is in a band if its risk per line is above that band's threshold."""
+    """Code is in a band if its risk is above that band's threshold, unless it is trivial."""
 
     high: float
     medium: float
 
     @classmethod
-    def of(cls, rates: Floats, loc: Floats, settings: BandSettings, default_floor: float) -> Self:
-        floor = default_floor if settings.floor is None else settings.floor
-        order = np.argsort(-rates, kind="stable")
-        high = _rate_after(settings.high, rates[order], loc[order])
-        medium = _rate_after(settings.medium, rates[order], loc[order])
-        return cls(max(high, floor), max(medium, floor / 2))
+    def of(cls, risk: Floats, loc: Floats, scale: Scale, settings: BandSettings, default_floor: float) -> Self:
+        """A band holds the riskiest items that together have its share of the lines."""
+        floor = scale.floor_lines * (default_floor if settings.floor is None else settings.floor)
+        order = np.argsort(-risk, kind="stable")
 
-    def band(self, rate: float) -> Band:
-        if rate > self.high:
+        def threshold(share: float, always: float, least: float) -> float:
+            return max(min(_risk_after(share, risk[order], loc[order]), always), least) if share else float("inf")
+
+        return cls(
+            threshold(settings.high, scale.always_high, floor),
+            threshold(settings.medium, scale.always_medium, floor / 2),
+        )
+
+    def band(self, risk: float, is_trivial: bool) -> Band:
+        if is_trivial:
+            return Band.LOW
+        if risk > self.high:
             return Band.HIGH
-        return Band.MEDIUM if rate > self.medium else Band.LOW
+        return Band.MEDIUM if risk > self.medium else Band.LOW
 
 
-def _rate_after(share: float, falling_rates: Floats, loc: Floats) -> float:
-    """Return the rate of the first item that is not within this share of the lines."""
-    if not share:
-        return float("inf")
+def _risk_after(share: float, falling_risk: Floats, loc: Floats) -> float:
+    """Return the risk of the first item that is not within this share of the lines."""
     middles = np.cumsum(loc) - loc / 2
     within = int(np.searchsorted(middles, share * loc.sum(), side="right"))
-    # In a small repository the worst method alone is over the share. It is let in if it stands out.
-    if not within and len(loc) > 1 and falling_rates[0] > _STANDS_OUT * np.average(falling_rates[1:], weights=loc[1:]):
+    # In a small repository the worst item alone is over the share. It is let in if it stands out.
+    if not within and len(loc) > 1 and falling_risk[0] > _STANDS_OUT * falling_risk[1:].mean():
         within = 1
-    return float(falling_rates[within]) if within < len(falling_rates) else 0.0
+    return float(falling_risk[within]) if within < len(falling_risk) else 0.0

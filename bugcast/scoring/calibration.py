@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bugcast.model.file import Model
-from bugcast.scoring.bands import BandSettings, Thresholds
+from bugcast.scoring.bands import FILES, METHODS, BandSettings, Thresholds
 from bugcast.scoring.features import Measurements, RepositoryStats
 from bugcast.scoring.level import expected_fixes, trust_in_history
 from bugcast.scoring.peers import Peers
@@ -20,7 +20,6 @@ class Calibration:
     share_from_shape: float  # This share of all the risk comes from the model for code without history.
     method_thresholds: Thresholds
     file_thresholds: Thresholds
-    lines: float
     mean_rate: float
     peers: Peers
 
@@ -43,16 +42,17 @@ def calibrate(measured: Measurements, model: Model, bands: BandSettings) -> tupl
             prediction = Prediction(model, measured, stats, shape_weight)
     rate, file_rate = prediction.rates(scale)
     loc, file_loc = prediction.loc, prediction.file_loc
-    is_ranked_method = measured.rows.is_method & (loc > 0)
-    is_ranked_file = file_loc > 0
+    # Trivial code counts towards the lines, and takes up no room in a band.
+    is_method = measured.rows.is_method
+    method_risk = np.where(prediction.is_trivial, 0, rate * loc)[is_method]
+    file_risk = np.where(prediction.file_is_trivial, 0, file_rate * file_loc)
     calibration = Calibration(
         stats=stats,
         scale=float(scale),
         shape_weight=float(shape_weight),
         share_from_shape=float(share_from_shape),
-        method_thresholds=Thresholds.of(rate[is_ranked_method], loc[is_ranked_method], bands, model.levels.floor),
-        file_thresholds=Thresholds.of(file_rate[is_ranked_file], file_loc[is_ranked_file], bands, model.levels.floor),
-        lines=float(loc.sum()),
+        method_thresholds=Thresholds.of(method_risk, loc[is_method], METHODS, bands, model.levels.floor),
+        file_thresholds=Thresholds.of(file_risk, file_loc, FILES, bands, model.levels.floor),
         mean_rate=float(np.average(rate, weights=loc)) if loc.any() else 0.0,
         peers=Peers.of(prediction),
     )

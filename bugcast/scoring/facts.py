@@ -6,10 +6,8 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.arrays import Ints
 from bugcast.support.text import ago, count
 
-_BUSY_PACKAGE = 1.2  # times the repository's changes per line
-_HOT_WORD = 2  # times the average heat
-_SHORTEST_TELLING_WORD = 7
-_MOST_WORDS = 2
+_UNUSUAL = 0.85  # A shape is told only if this share of the repository's methods has less of it.
+_LATELY = 90  # days
 
 
 class Facts:
@@ -36,41 +34,15 @@ class Facts:
 
     def package_changes(self) -> str:
         times = self._value(f"package_churn_{YEAR}")
-        if times < _BUSY_PACKAGE:
+        return f"its package has lately changed about {times:.0f} times as much per line as the repository"
+
+    def unusual_shape(self, feature: str, wording: str, comparative: str) -> str:
+        """Tell a metric, as in "nested 6 deep, deeper than...", if few methods have as much."""
+        value = self._value(feature)
+        share = self._calibration.peers.share_below(feature, value)
+        if share < _UNUSUAL:
             return ""
-        return f"its package changes {times:.1f} times as much per line as the repository"
-
-    def file_size(self) -> str:
-        if self._share_below("file_loc") < 0.5:
-            return ""
-        return f"{count(self._value('file_loc'), 'line')} and {count(self._value('file_imports'), 'import')}"
-
-    def users(self) -> str:
-        if self._share_below("file_users") < 0.5:
-            return ""
-        return f"its class is named in {count(self._value('file_users'), 'file')}"
-
-    def hot_words(self) -> str:
-        lexicon = self._calibration.stats.lexicon
-        if not (lexicon and self.method):
-            return ""
-        words = {word for word in self.method.tokens.split() if len(word) >= _SHORTEST_TELLING_WORD}
-        hottest = lexicon.hottest(list(words - {self.method.simple_name}), _HOT_WORD)[:_MOST_WORDS]
-        return f"uses {' and '.join(hottest)}, like much of the code that keeps changing here" if hottest else ""
-
-    def measure(self, feature: str, label: str, comparative: str) -> str:
-        """Tell a metric, as in "nesting 6, deeper than..."."""
-        return self._compared(feature, f"{label} {self._value(feature):,.0f}", comparative)
-
-    def most_unusual_count(self, nouns: dict[str, str]) -> str:
-        """Of several features, each with the noun that it counts, tell the one that stands out most."""
-        feature = max(nouns, key=self._share_below)
-        return self._compared(feature, count(self._value(feature), nouns[feature]), "more")
-
-    def _compared(self, feature: str, fact: str, comparative: str) -> str:
-        share = self._share_below(feature)
-        if share < 0.5 or self._value(feature) < 2:
-            return ""
+        fact = wording.format(f"{value:,.0f}")
         return f"{fact}, {comparative} than {min(int(share * 100), 99)}% of this repository's methods"
 
     def _fixes(self, commit_indexes: Ints) -> str:
@@ -94,10 +66,10 @@ class Facts:
         if len(ages) == 0:
             return "newly written"
         if len(ages) == 1:
-            return f"written {ago(ages[0])}"
+            return f"written {ago(ages[0])}" if ages[0] <= _LATELY else ""
         recent = commit_indexes[ages <= YEAR]
         if len(recent) < 2:
-            return f"{count(len(ages), 'change')}, latest {ago(ages.min())}"
+            return f"{count(len(ages), 'change')}, latest {ago(ages.min())}" if ages.min() <= _LATELY else ""
         if set(recent) <= set(table.likely_fixes(after_creation)):
             return self._fixes(after_creation)  # These are the same commits, better described.
         authors = len(set(table.author[recent].tolist()))
@@ -106,9 +78,6 @@ class Facts:
 
     def _value(self, feature: str) -> float:
         return float(self._columns[feature][self._row])
-
-    def _share_below(self, feature: str) -> float:
-        return self._calibration.peers.share_below(feature, self._value(feature))
 
     @property
     def _commit_table(self) -> CommitTable:

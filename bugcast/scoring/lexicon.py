@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bugcast.model.words import Keys, keys_of, looked_up
+from bugcast.model.words import Keys, looked_up
 from bugcast.scoring.rows import Columns, Rows
 from bugcast.support.arrays import Floats
 
@@ -63,8 +63,3 @@ class Lexicon:
             "word_rarity": np.bincount(row, rarity[word], len(rows)) / np.maximum(words_of_row, 1),
             "name_heat": looked_up(rows.name_keys, self.names, self.name_heat, 1),
         }
-
-    def hottest(self, words: list[str], least: float) -> list[str]:
-        """Return the words whose methods have at least this many times the average heat, hottest first."""
-        heats = looked_up(keys_of(words), self.words, self.word_heat, 0).tolist()
-        return [word for heat, word in sorted(zip(heats, words, strict=True), reverse=True) if heat >= np.log(least)]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bugcast.java.method_metrics import MethodMetrics
 from bugcast.scoring.prediction import Prediction
 
-_COMPARED_FEATURES = (*MethodMetrics._fields, "file_loc", "file_users")
+_COMPARED_FEATURES = MethodMetrics._fields
 _MOST_VALUES = 1000
 
 

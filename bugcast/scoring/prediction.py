@@ -10,7 +10,8 @@ from bugcast.model.file import Model
 from bugcast.model.graph import Graph
 from bugcast.model.words import TokenIds
 from bugcast.scoring.features import Measurements, RepositoryStats, features, matrix
-from bugcast.support.arrays import Floats, Ints
+from bugcast.scoring.trivial import is_trivial_file, is_trivial_method
+from bugcast.support.arrays import Flags, Floats, Ints
 
 _MOST_LOG_RATE = 30.0
 
@@ -49,6 +50,15 @@ class Prediction:
     def file_loc(self) -> Floats:
         return self.rows.file_sums(self.loc)
 
+    @cached_property
+    def is_trivial(self) -> Flags:
+        """For each row, whether it is never worth a warning. Loose code has no name to put one on."""
+        return np.array([not method or is_trivial_method(method) for method in self.rows.methods], np.bool_)
+
+    @cached_property
+    def file_is_trivial(self) -> Flags:
+        return np.array([is_trivial_file(file) for file in self.rows.files], np.bool_)
+
     @property
     def relative_total(self) -> float:
         """The relative risk of all the rows, the silenced ones too."""
@@ -61,7 +71,11 @@ class Prediction:
 
     def factors_over(self, rows: Ints, other_inputs: NDArray[np.float32]) -> Floats:
         """Return how many times its risk each of these rows has, over what it would have with other inputs."""
-        return self.relative_rate[rows] / self._relative_rate(rows, other_inputs)
+        factors = self.relative_rate[rows] / self._relative_rate(rows, other_inputs)
+        if "loc" in self.feature_names:  # Risk is the rate times the lines, and the other inputs may have fewer.
+            column = self.feature_names.index("loc")
+            factors *= np.maximum(self.inputs[rows, column], 1) / np.maximum(other_inputs[:, column], 1)
+        return factors
 
     def _relative_rate(self, rows: Ints | slice, inputs: NDArray[np.float32]) -> Floats:
         rate = np.zeros(len(inputs))

@@ -26,15 +26,12 @@ class Scores:
         self.risk = self.rate * self.loc
         self.method_thresholds = calibration.method_thresholds
 
-    def band_of_rate(self, rate: float) -> Band:
-        """Return the band that a method with this risk per line is in."""
-        return self.method_thresholds.band(rate)
-
     def band_of_row(self, row: int) -> Band:
-        return self.band_of_rate(self.rate[row])
+        return self.method_thresholds.band(self.risk[row], self.prediction.is_trivial[row])
 
     def band_of_file(self, file_index: int) -> Band:
-        return self.calibration.file_thresholds.band(self.file_rate[file_index])
+        risk = self.file_rate[file_index] * self.file_loc[file_index]
+        return self.calibration.file_thresholds.band(risk, self.prediction.file_is_trivial[file_index])
 
     def changes_to_row(self, row: int) -> Ints:
         """Return the commit index of each change that touched the row's lines."""
@@ -63,13 +60,18 @@ class Scores:
             for fix in table.likely_fixes(commit_indexes).tolist()
         }
 
-    def ranked_method_rows(self) -> list[int]:
+    def ranked_method_rows(self, with_trivial: bool = True) -> list[int]:
         """Return the rows of the methods that are not silenced, with the most risk per line first."""
-        rows = np.flatnonzero(self.rows.is_method & (self.loc > 0)).tolist()
+        is_wanted = self.rows.is_method if with_trivial else ~self.prediction.is_trivial
+        rows = np.flatnonzero(is_wanted & (self.loc > 0)).tolist()
         rate, file_index = self.rate.tolist(), self.rows.file_index.tolist()
         return sorted(rows, key=lambda row: (-rate[row], self.files[file_index[row]].path))
 
-    def ranked_file_indexes(self) -> list[int]:
+    def ranked_file_indexes(self, with_trivial: bool = True) -> list[int]:
         """Return the indexes of the files that have code to read, with the most risk per line first."""
         rate = self.file_rate.tolist()
-        return sorted(np.flatnonzero(self.file_loc).tolist(), key=lambda index: (-rate[index], self.files[index].path))
+        is_wanted = with_trivial | ~self.prediction.file_is_trivial
+        return sorted(
+            np.flatnonzero(is_wanted & (self.file_loc > 0)).tolist(),
+            key=lambda index: (-rate[index], self.files[index].path),
+        )

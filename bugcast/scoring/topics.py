@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from bugcast.model.feature_names import COUNTS, DENSITIES
 from bugcast.scoring.facts import Facts
+from bugcast.scoring.history_features import YEAR
 
 ITS_FILE = "its file: "
 
@@ -13,8 +15,13 @@ Tell = Callable[[Facts], str]
 
 @dataclass(frozen=True)
 class Topic:
+    """A row has something to say on a topic only if its feature `gauge` is `least` or more."""
+
     name: str
+    kind: Literal["evidence", "shape", "surroundings"]
     features: tuple[str, ...]
+    gauge: str
+    least: float
     tell: Tell
     tell_of_file: Tell | None = None  # It is None if the topic is about a single method.
 
@@ -26,48 +33,53 @@ class Topic:
         return f"{facts.method.simple_name}: {fact}" if facts.method and fact else ""
 
 
-def _about_the_file(name: str, features: tuple[str, ...], tell: Tell, lead: str = ITS_FILE) -> Topic:
+def _of_the_file(name: str, features: tuple[str, ...], gauge: str, least: float, tell: Tell) -> Topic:
     def tell_of_method(facts: Facts) -> str:
         fact = tell(facts)
-        return lead + fact if fact else ""
+        return ITS_FILE + fact if fact else ""
 
-    return Topic(name, tuple(f"file_{feature}" for feature in features), tell_of_method, tell)
+    return Topic(
+        name, "surroundings", tuple(f"file_{feature}" for feature in features), gauge, least, tell_of_method, tell
+    )
 
 
-def _counts(name: str, nouns: dict[str, str], other_features: tuple[str, ...] = ()) -> Topic:
-    return Topic(name, (*nouns, *other_features), lambda facts: facts.most_unusual_count(nouns))
+def _shape(gauge: str, least: int, wording: str, *other_features: str, comparative: str = "more") -> Topic:
+    """`wording` has a place for the number. Each `least` is above 1, so its noun is always a plural."""
+
+    def tell(facts: Facts) -> str:
+        return facts.unusual_shape(gauge, wording, comparative)
+
+    return Topic(gauge, "shape", (gauge, f"{gauge}_per_line", *other_features), gauge, least, tell)
 
 
 _FIXES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" in name), "heat")
 _CHANGES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" not in name), "writing")
-_COMPLEXITY = ("cognitive", "cognitive_per_line", "mccabe", "mccabe_per_line", "branches", "loops", "returns")
-_HALSTEAD = (
-    *("operators", "operands", "operands_per_line", "distinct_operators", "distinct_operands"),
-    *("halstead_volume", "halstead_difficulty", "halstead_effort"),
+_PACKAGE = tuple(f"package_{name}" for name in DENSITIES)
+_BRANCHING = ("mccabe", "mccabe_per_line", "branches", "loops", "returns")
+_SIZE = (
+    *("lines", "statements", "share_of_file", "operators", "operands", "operands_per_line", "distinct_operators"),
+    *("distinct_operands", "halstead_volume", "halstead_difficulty", "halstead_effort"),
 )
 
-# Comments are no topic: as a reason, they would read as advice to delete them.
+# Comments are no topic: as a reason, they would read as advice to delete them. Nor is anything else that a reader
+# could neither check nor act on, such as the words that a method shares with troubled code.
 TOPICS = (
-    Topic("fixes", _FIXES, Facts.own_fixes, Facts.file_fixes),
-    Topic("changes", _CHANGES, Facts.own_changes, Facts.file_changes),
-    _about_the_file("fixes", _FIXES, Facts.file_fixes),
-    _about_the_file("changes", _CHANGES, Facts.file_changes),
-    Topic("package", tuple(f"package_{name}" for name in DENSITIES), Facts.package_changes, Facts.package_changes),
-    _about_the_file("file size", ("loc", "units", "imports"), Facts.file_size, lead="its file has "),
-    Topic("users", ("file_users",), Facts.users, Facts.users),
-    Topic("names", ("word_heat",), Facts.hot_words),
-    Topic("complexity", _COMPLEXITY, lambda facts: facts.measure("cognitive", "cognitive complexity", "higher")),
-    Topic("nesting", ("nesting",), lambda facts: facts.measure("nesting", "nesting", "deeper")),
-    Topic("density", _HALSTEAD, lambda facts: facts.measure("halstead_volume", "Halstead volume", "higher")),
-    _counts("size", {"loc": "line"}, ("lines", "statements", "share_of_file")),
-    _counts(
-        "calls", {"calls": "call", "creations": "created object", "casts": "cast"}, ("calls_per_line", "distinct_calls")
+    Topic("fixes", "evidence", _FIXES, "fixes", 1, Facts.own_fixes, Facts.file_fixes),
+    Topic("changes", "evidence", _CHANGES, "changes_last_year", 1, Facts.own_changes, Facts.file_changes),
+    _of_the_file("fixes", _FIXES, "file_fixes_last_year", 2, Facts.file_fixes),
+    _of_the_file("changes", _CHANGES, "file_changes_last_year", 5, Facts.file_changes),
+    _shape("cognitive", 7, "cognitive complexity {}", *_BRANCHING, comparative="higher"),
+    _shape("nesting", 4, "nested {} deep", comparative="deeper"),
+    _shape("loc", 30, "{} lines", *_SIZE),
+    _shape("calls", 15, "{} calls", "distinct_calls"),
+    _shape("variables", 10, "{} variables"),
+    _shape("assignments", 10, "{} assignments"),
+    _shape("nulls", 5, "{} uses of null"),
+    _shape("catches", 3, "{} catch or finally blocks"),
+    _shape("indexing", 8, "{} array accesses"),
+    _shape("locks", 2, "{} uses of synchronized"),
+    _shape("parameters", 6, "{} parameters"),
+    Topic(
+        "package", "surroundings", _PACKAGE, f"package_churn_{YEAR}", 2, Facts.package_changes, Facts.package_changes
     ),
-    _counts(
-        "state", {"variables": "variable", "assignments": "assignment"}, ("variables_per_line", "assignments_per_line")
-    ),
-    _counts("errors", {"nulls": "null", "catches": "catch or finally block", "throws": "throw"}, ("nulls_per_line",)),
-    _counts("arithmetic", {"arithmetic": "arithmetic operation", "numbers": "number", "indexing": "array access"}),
-    _counts("concurrency", {"locks": "synchronized block", "lambdas": "callback"}),
-    _counts("parameters", {"parameters": "parameter"}),
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bugcast.support.errors import BugcastError
 
+_MOST_DECIMALS = 4
 _DAYS_IN_A_MONTH = 30
 _DAYS_IN_A_YEAR = 365
 
@@ -28,6 +29,14 @@ def count(number: float, noun: str) -> str:
 def rounded(figure: float) -> float:
     """Keep the eight digits that the model's arithmetic can vouch for."""
     return float(f"{figure:.8g}")
+
+
+def never_zero(figure: float, decimals: int = 2) -> str:
+    """Write a risk with these decimals, or with more if it would look like no risk at all."""
+    for places in range(decimals, _MOST_DECIMALS + 1):
+        if round(figure, places) or not figure:
+            return f"{figure:.{places}f}"
+    return f"<{10**-_MOST_DECIMALS:.{_MOST_DECIMALS}f}"
 
 
 def ago(days: float) -> str:

@@ -70,7 +70,7 @@ def report(event: dict[str, Any]) -> dict[str, object]:
             print(github.command("notice", f"No comment was posted: {problem}. The job summary has the report."))
     return {
         "sarif": sarif_file,
-        "failed": json.dumps(bool(review.failures)),
+        "failed": json.dumps(bool(review.gate and review.gate.failed)),
         "cached": json.dumps(review.changes_java),
     }
 

@@ -28,7 +28,11 @@ _GATE_FAILED = 1
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @click.option("--staged", is_flag=True, help="Check what is staged. Under pre-commit's push stage, what is pushed.")
 @click.option("--base", metavar="REF", help="Check the commits that HEAD adds to REF.")
-@click.option("--fail-on", type=click.Choice(["high", "medium"]), help="Exit with 1 if such a method is made worse.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["high", "medium"]),
+    help="Exit with 1 if the gate stops the change; `medium` is stricter.",
+)
 @click.option("--format", "style", type=click.Choice(list(_MODULE_OF_FORMAT)), default="text", show_default=True)
 @model_option
 def command(
@@ -56,7 +60,7 @@ def command(
             notify=notify,
         )
     import_module(f"bugcast_hooks.formats.{_MODULE_OF_FORMAT[style]}").write(review)
-    if review.failures:
+    if review.gate and review.gate.failed:
         sys.stdout.flush()
         raise click.exceptions.Exit(_GATE_FAILED)
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bugcast.findings.tangled import may_be_tangled, tangled_methods
 from bugcast.java.outline import Method
-from bugcast.project.comparison import Comparison, EarlierSelf
+from bugcast.project.comparison import Comparison, EarlierSelf, FileComparison
 from bugcast.project.disk import EditorText
 from bugcast.project.snapshot import Snapshot
+from bugcast.results.findings import Finding
 from bugcast.results.items import Band
 from bugcast.scoring.reasons import method_reasons
 from bugcast.scoring.rows import JavaFile
@@ -27,7 +29,9 @@ class ScoredMethod:
 class Assessment:
     text: str
     editor_text: EditorText
-    snapshot: Snapshot | None  # It is None while there is only this file to go by.
+    snapshot: Snapshot
+    is_alone: bool  # There is only this file to go by.
+    awaits_index: bool  # It is not known yet what is committed.
     scores: Scores
     caveat: str  # This says what the scores lack.
 
@@ -41,27 +45,52 @@ class Assessment:
 
     @cached_property
     def methods(self) -> list[ScoredMethod]:
-        """The riskiest per line comes first."""
+        """The method with the most risk comes first."""
         scores = self.scores
         rates, risks = scores.rate.tolist(), scores.risk.tolist()
         methods = [
             ScoredMethod(row, method, rates[row], risks[row], None if method.silenced else scores.band_of_row(row))
             for row, method in enumerate(self.file.methods)
         ]
-        return sorted(methods, key=lambda method: -method.rate)
+        return sorted(methods, key=lambda method: -method.risk)
 
     def reasons(self, methods: list[ScoredMethod]) -> list[list[str]]:
-        if not self.snapshot:
+        if self.is_alone:
             shapes = [method.declared.metrics for method in methods]
             return [[f"cognitive complexity {shape.cognitive}, {count(shape.calls, 'call')}"] for shape in shapes]
         reasons_of_methods = method_reasons(self.scores, [method.row for method in methods])
         return [[reason.text for reason in reasons] for reasons in reasons_of_methods]
 
+    def earlier_self(self, method: ScoredMethod) -> EarlierSelf | None:
+        """Return what the method was at the last commit, or None if there is no commit to compare with."""
+        return self._compared.methods[method.row].earlier if self.snapshot.commit else None
+
+    def risk_before(self, earlier: EarlierSelf) -> float:
+        return self._comparison.risk_before(earlier)
+
+    def is_extracted(self, method: ScoredMethod) -> bool:
+        earlier = self.earlier_self(method) if self._is_edited else None
+        return bool(earlier and earlier.extracted_from)
+
+    def tangles(self, band: str) -> dict[int, Finding]:
+        """Return the finding of each row that the edits since the last commit made tangled."""
+        settings = self.snapshot.settings
+        limit = settings.complexity.limit(band)
+        if self.awaits_index or not any(may_be_tangled(method, limit) for method in self.file.methods):
+            return {}
+        if not self._is_edited:
+            return {}
+        return dict(tangled_methods(self.file, self._compared, self.editor_text.content, settings.encoding, limit))
+
     @cached_property
-    def earlier_selves(self) -> list[EarlierSelf] | None:
-        """What each method was at the last commit, by its row. It is None if there is no commit to compare with."""
-        snapshot, file = self.snapshot, self.file
-        if not snapshot or not snapshot.commit:
-            return None
-        compared = Comparison(snapshot, self.editor_text.change(file.path), [file.path]).of_file(file)
-        return [edit.earlier for edit in compared.methods]
+    def _is_edited(self) -> bool:
+        committed = self.snapshot.committed
+        return self.editor_text.blob(self.file.path) != committed.blobs.get(self.file.path)
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self.snapshot, self.editor_text.change(self.file.path), [self.file.path])
+
+    @cached_property
+    def _compared(self) -> FileComparison:
+        return self._comparison.of_file(self.file)

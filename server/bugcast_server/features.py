@@ -5,7 +5,8 @@ from pygls.workspace import PositionCodec
 
 from bugcast.java.outline import Method
 from bugcast.results.items import Band
-from bugcast.support.text import count, printable
+from bugcast.scoring.advice import advice_on
+from bugcast.support.text import count, never_zero, printable
 from bugcast_server.assessment import Assessment, ScoredMethod
 from bugcast_server.settings import BANDS_SHOWN, EditorSettings
 
@@ -34,21 +35,33 @@ def method_named_at(assessment: Assessment, place: types.Range) -> ScoredMethod 
 
 
 def diagnostics(assessment: Assessment, settings: EditorSettings, codec: PositionCodec) -> list[types.Diagnostic]:
-    flagged = [method for method in assessment.methods if method.band in BANDS_SHOWN[settings.diagnostics]]
-    flagged = flagged[: settings.most_per_file]
+    """A method has one diagnostic at most. A finding says more than a band, and comes first."""
+    if settings.diagnostics == "off":
+        return []
+    tangles = assessment.tangles(settings.diagnostics)
+    tangled = [method for method in assessment.methods if method.row in tangles]
+    # A helper that was just extracted has its lines' past, but tidying up must not be answered with a new warning.
+    risky = [
+        method
+        for method in assessment.methods
+        if method.band in BANDS_SHOWN[settings.diagnostics]
+        and method.row not in tangles
+        and not assessment.is_extracted(method)
+    ][: settings.most_per_file]
+
+    def on_name(method: ScoredMethod, message: str, band: Band, code: str) -> types.Diagnostic:
+        place = name_range(assessment, method.declared, codec)
+        data = {"name": method.declared.name, "risk": method.risk, "risk_per_loc": method.rate}
+        return types.Diagnostic(place, printable(message), _SEVERITY[band], code=code, source=SOURCE, data=data)
+
+    found = [on_name(method, tangles[method.row].message, Band.HIGH, "tangled") for method in tangled]
     caveat = f" ({assessment.caveat})" if assessment.caveat else ""
-    return [
-        types.Diagnostic(
-            name_range(assessment, method.declared, codec),
-            printable(": ".join([f"{method.band.title()} defect risk", *reasons[:1]]) + caveat),
-            _SEVERITY[method.band],
-            code=f"{method.band}-risk",
-            source=SOURCE,
-            data={"name": method.declared.name, "risk": method.risk, "risk_per_loc": method.rate},
-        )
-        for method, reasons in zip(flagged, assessment.reasons(flagged), strict=True)
-        if method.band
-    ]
+    for method, reasons in zip(risky, assessment.reasons(risky), strict=True):
+        assert method.band
+        why = reasons[0] if reasons else f"{never_zero(method.risk)} fixes expected in a year"
+        message = f"{method.band.title()} defect risk: {why}{caveat}. {advice_on(assessment.scores, method.row)}"
+        found.append(on_name(method, message, method.band, f"{method.band}-risk"))
+    return found
 
 
 def not_scored(why: str) -> types.Diagnostic:
@@ -56,7 +69,7 @@ def not_scored(why: str) -> types.Diagnostic:
 
 
 def figures(risk: float, rate: float) -> str:
-    return f"{risk:.2f} fixes expected in a year, {rate * 1000:.1f} per 1,000 lines"
+    return f"{never_zero(risk)} fixes expected in a year, {never_zero(rate * 1000, 1)} per 1,000 lines"
 
 
 def file_summary(assessment: Assessment) -> tuple[Band, str]:

@@ -17,7 +17,7 @@ from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_server.assessment import Assessment
 
-# With nothing to compare a file with, a method is high at this many times the model's floor: about the top 5% of lines.
+# With nothing to compare a file with, a method is high at this many times the usual floor.
 _HIGH_WHEN_ALONE = 2
 
 
@@ -98,7 +98,15 @@ class Folder:
             caveats.append("from code shape alone" + (", while history is indexed" if self.indexing else ""))
         elif snapshot.no_history:
             caveats.append(f"from code shape alone, as {snapshot.no_history}")
-        return Assessment(text, editor_text, self._indexed, snapshot.score(files), "; ".join(caveats))
+        return Assessment(
+            text=text,
+            editor_text=editor_text,
+            snapshot=snapshot,
+            is_alone=not self._indexed,
+            awaits_index=bool(self.root.repository) and not self._indexed,
+            scores=snapshot.score(files),
+            caveat="; ".join(caveats),
+        )
 
     def _reload(self) -> None:
         if not self.root.repository and (self.root.path / ".git").exists():

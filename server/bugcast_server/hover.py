@@ -5,9 +5,11 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bugcast.history.marks import UNCOMMITTED, commit_of
+from bugcast.results.items import Band
+from bugcast.scoring.advice import advice_on
 from bugcast.scoring.history_features import YEAR
 from bugcast.support.markdown import code, escaped
-from bugcast.support.text import count
+from bugcast.support.text import count, never_zero
 from bugcast_server.assessment import Assessment, ScoredMethod
 from bugcast_server.features import figures
 
@@ -38,24 +40,30 @@ def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
     for heading, items in lists.items():
         if items:
             parts.append(f"{heading}:\n" + "\n".join(f"- {item}" for item in items))
+    if method.band != Band.LOW:
+        parts.append(advice_on(assessment.scores, method.row))
     if assessment.caveat:
         parts.append(f"Note: {escaped(assessment.caveat)}.")
-    if assessment.snapshot:
-        parts += map(escaped, assessment.snapshot.cautions)
+    parts += map(escaped, assessment.snapshot.cautions)
     return "\n\n".join(parts)
 
 
 def _since_last_commit(assessment: Assessment, method: ScoredMethod) -> str:
-    if assessment.earlier_selves is None:
+    if not (earlier := assessment.earlier_self(method)):
         return ""
-    earlier = assessment.earlier_selves[method.row]
     if earlier.is_new:
         return "It is new since the last commit."
-    movement = method.risk / earlier.risk - 1
+    if not earlier.method:
+        return f"It was extracted from {code(earlier.extracted_from)} since the last commit."
+    before, now = earlier.method.metrics.cognitive, method.declared.metrics.cognitive
+    if now < before:
+        return f"Since the last commit it was simplified: cognitive complexity {before} to {now}."
+    risk_before = assessment.risk_before(earlier)
+    movement = method.risk / risk_before - 1
     if abs(movement) < _LEAST_MOVEMENT:
         return ""
     verb = "raised" if movement > 0 else "lowered"
-    return f"Edits since the last commit {verb} it by {abs(movement):.0%}, from {earlier.risk:.2f}."
+    return f"Edits since the last commit {verb} it by {abs(movement):.0%}, from {never_zero(risk_before)}."
 
 
 def _recent_fixes(assessment: Assessment, method: ScoredMethod) -> list[str]:

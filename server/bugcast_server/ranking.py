@@ -14,7 +14,20 @@ async def ranking(places: Iterable[tuple[Path, Path]], top: int) -> dict[str, An
     items, notes = {}, []
     for folder, root in places:
         child = await asyncio.create_subprocess_exec(
-            *(*RUN_MODULE, "bugcast", "rank", "--by", "method", "--format", "json", "--top", str(top), "--", folder),
+            *(
+                *RUN_MODULE,
+                "bugcast",
+                "rank",
+                "--by",
+                "method",
+                "--format",
+                "json",
+                "--no-trivial",
+                "--top",
+                str(top),
+                "--",
+                folder,
+            ),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,

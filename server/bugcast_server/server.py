@@ -72,7 +72,9 @@ def create_server() -> LanguageServer:
         uri = params.text_document.uri
         assessment = session.assessed(uri)
         method = assessment and features.method_named_at(assessment, params.range)
-        if not assessment or not method or method.band not in ("high", "medium"):
+        if not assessment or not method:
+            return []
+        if method.band not in ("high", "medium") and method.row not in assessment.tangles(session.settings.diagnostics):
             return []
         return [features.silence_action(assessment, method.declared, uri, server.workspace.position_codec)]
 

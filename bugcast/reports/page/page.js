@@ -6,6 +6,8 @@ const CHART = { displayModeBar: false, responsive: true };
 const FONT = { family: "system-ui, sans-serif", color: "#1f2328" };
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const whole = (number) => number.toLocaleString("en");
+// A small risk gets more decimals, so that it never looks like none.
+const neverZero = (value, decimals) => (value && !Number(value.toFixed(decimals)) ? value.toLocaleString("en", { maximumSignificantDigits: 1 }) : value.toFixed(decimals));
 // Plotly reads some tags, links among them, in every label.
 const label = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
 
@@ -46,8 +48,8 @@ const figure = (title, key, format) => ({ title, key, number: true, show: (row) 
 function drawRanking() {
   const draw = sortable(byId("ranking"), [
     { title: "Band", key: (item) => ["low", "medium", "high"].indexOf(item.band), show: (item) => element("span", item.band, item.band) },
-    figure("Per 1,000 lines", (item) => 1000 * item.rate, (value) => value.toFixed(1)),
-    figure("Risk", (item) => item.rate * item.loc, (value) => value.toFixed(2)),
+    figure("Per 1,000 lines", (item) => 1000 * item.rate, (value) => neverZero(value, 1)),
+    figure("Risk", (item) => item.rate * item.loc, (value) => neverZero(value, 2)),
     ...(data.rules.length ? [figure("Fixes that came", (item) => item.fixes, (value) => value.toFixed(2))] : []),
     figure("Lines", (item) => item.loc, whole),
     { title: "Name", key: (item) => item.name, alphabetic: true, show: (item) => element("div", "", item.name, element("div", "place", place(item))) },
@@ -56,13 +58,16 @@ function drawRanking() {
   let most;
   function show(count) {
     const wanted = byId("filter").value.toLowerCase();
-    const rows = data[`${byId("by").value}s`].filter((item) => `${item.path} ${item.name}`.toLowerCase().includes(wanted));
+    const rows = data[`${byId("by").value}s`]
+      .filter((item) => wanted || byId("trivial").checked || !item.trivial)
+      .filter((item) => `${item.path} ${item.name}`.toLowerCase().includes(wanted));
     draw(rows, (most = count));
     byId("shown").textContent = `${whole(Math.min(most, rows.length))} of ${whole(rows.length)}`;
     byId("more").hidden = most >= rows.length;
   }
   byId("by").value = data.by;
-  byId("by").onchange = byId("filter").oninput = () => show(data.top ?? PAGE_ROWS);
+  byId("trivial").checked = data.trivial;
+  byId("by").onchange = byId("trivial").onchange = byId("filter").oninput = () => show(data.top ?? PAGE_ROWS);
   byId("more").onclick = () => show(most + 4 * PAGE_ROWS);
   show(data.top ?? PAGE_ROWS);
 }

@@ -6,8 +6,8 @@ from pathlib import Path
 from bugcast.results.items import Band
 from bugcast.results.review import Review
 from bugcast.support.text import count, printable
-from bugcast_hooks.formats import markdown, phrases
-from bugcast_hooks.formats.alerts import level_of
+from bugcast_hooks.formats import markdown
+from bugcast_hooks.formats.alerts import alerts
 
 _MOST_OF_A_LEVEL = 10  # GitHub shows no more for one step.
 _MOST_CHARACTERS = 2000
@@ -38,14 +38,13 @@ def annotations(review: Review) -> list[str]:
     by_level: dict[str, list[str]] = {level: [] for level in _GITHUB_LEVELS.values()}
     if warnings := review.warnings(where="--format json"):
         by_level["warning"].append(command("warning", " ".join(warnings)))
-    for silenced in review.newly_silenced:
-        message = f"{silenced.name} {phrases.SILENCED}."
-        by_level["warning"].append(command("warning", message, file=silenced.path, line=silenced.line))
-    for method in sorted(review.methods, key=lambda method: -method.risk_per_loc):
-        if method.is_notable and (method.is_raised or method.band == Band.HIGH):
-            level = _GITHUB_LEVELS[level_of(method)]
-            first, last = method.changed_lines
-            by_level[level].append(command(level, phrases.alert(method), file=method.path, line=first, endLine=last))
+    high = {(method.path, method.name) for method in review.methods if method.band == Band.HIGH}
+    for alert in alerts(review):
+        # Risk that was there before is worth an annotation only if it is high.
+        if alert.level != "note" or (alert.path, alert.symbol) in high:
+            level = _GITHUB_LEVELS[alert.level]
+            first, last = alert.lines
+            by_level[level].append(command(level, alert.message, file=alert.path, line=first, endLine=last))
     kept = {level: lines[:_MOST_OF_A_LEVEL] for level, lines in by_level.items()}
     if kept != by_level:
         del kept["notice"][_MOST_OF_A_LEVEL - 1 :]  # This makes room to say so.

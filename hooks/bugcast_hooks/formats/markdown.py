@@ -41,6 +41,10 @@ def _blocks(review: Review) -> Iterator[str]:
         yield f"**{outcome}**"
     for warning in review.warnings(where="--format json", quote=code):
         yield f"> {warning}"
+    for finding in review.findings:
+        rule = f"{finding.rule}; fails the gate" if finding.fails else finding.rule
+        place = code(f"{finding.path}:{finding.start_line}")
+        yield f"- **{rule}** {code(finding.name)} in {place}: {_fact(finding.message)}"
     for silenced in review.newly_silenced:
         yield f"> {code(silenced.name)} in {code(f'{silenced.path}:{silenced.line}')} {phrases.SILENCED}."
     for other in review.missing:
@@ -55,12 +59,12 @@ def _blocks(review: Review) -> Iterator[str]:
 
 def _file(number: int, file: ChangedFile) -> Iterator[str]:
     indent = " " * len(f"{number}. ")
-    figures = f"{file.risk_per_loc * 1000:.1f} fixes a year per 1,000 lines, {count(file.loc, 'line')}"
+    figures = f"{phrases.rate(file)} fixes a year per 1,000 lines, {count(file.loc, 'line')}"
     about = "; ".join(part for part in (figures if file.loc else "", file.note) if part)
     yield f"{number}. **{file.band}** {code(file.path)}: {about}"
     methods = [method for method in file.methods if method.verdict != "unchanged" or method.is_notable]
     for method in methods[:_MOST_METHODS]:
-        verdict = f"**{phrases.verdict(method)}; fails the gate**" if method.fails else phrases.verdict(method)
+        verdict = escaped(phrases.verdict(method))
         yield f"{indent}- {method.band} {code(method.name)}, line {method.start_line}: {verdict}"
         for fact in phrases.facts(method):
             yield f"{indent}  - {_fact(fact)}"

@@ -1,8 +1,8 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
 from bugcast.results.items import Band, Fix
-from bugcast.results.review import READ_FIRST_SHARE, ChangedMethod, MissingFile, Review
-from bugcast.support.text import count
+from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, MissingFile, Review
+from bugcast.support.text import count, never_zero
 
 EFFORT_MARK = f"{READ_FIRST_SHARE:.0%} of the reading effort ends here"
 SILENCED = "is newly silenced by a comment"
@@ -31,15 +31,22 @@ def chance(review: Review) -> str:
 
 
 def verdict(method: ChangedMethod) -> str:
-    """Say whether the change caused the method's risk."""
+    """Say what the change did to the method. The name of an extracted method's source is users' text."""
+    complexities = f"cognitive complexity {method.complexity_before} to {method.complexity}"
     if method.verdict == "new":
         return "new"
     if method.verdict == "worse":
-        was = f", was {method.band_before}" if method.band_before != method.band else ""
-        return f"made worse: risk up {method.risk / max(method.risk_before, 1e-12) - 1:.0%}{was}"
-    if method.band_before != Band.LOW:
-        return "was already risky"
-    return "about as before" if method.band == Band.LOW else "was low, and rose by less than the margin"
+        return "made worse" if method.complexity_before is None else f"made worse: {complexities}"
+    if method.extracted_from:
+        return f"extracted from {method.extracted_from}"
+    if method.is_simplified:
+        return f"simplified: {complexities}"
+    return "edited" if method.band_before == Band.LOW else "was already risky"
+
+
+def rate(file: ChangedFile) -> str:
+    """Write the risk per 1,000 lines."""
+    return never_zero(file.risk_per_loc * 1000, 1)
 
 
 def past_fixes(fixes: list[Fix]) -> str:
@@ -51,7 +58,7 @@ def past_fixes(fixes: list[Fix]) -> str:
 
 def facts(method: ChangedMethod) -> list[str]:
     """Each may end with a commit's subject, in quotes."""
-    reasons = method.reasons if method.is_notable else []
+    reasons = method.reasons if method.band != Band.LOW else []
     return [*reasons, past_fixes(method.past_fixes)] if method.past_fixes else reasons
 
 
@@ -68,7 +75,8 @@ def habit(missing: MissingFile) -> str:
 def gate_outcome(review: Review) -> str:
     if not (review.gate and review.gate.failed):
         return ""
+    failing = sum(finding.fails for finding in review.findings)
     return (
-        f"The gate fails on {count(len(review.failures), 'method')}: {review.gate.fail_on} risk or above, with much"
-        " more risk than before. Simplify or split it, or accept it with a `// bugcast: ignore` comment."
+        f"The gate fails on {count(failing, 'finding')}. Mend what it says, or accept the method with a"
+        " `// bugcast: ignore` comment that gives the reason."
     )

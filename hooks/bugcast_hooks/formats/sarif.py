@@ -13,14 +13,19 @@ from bugcast_hooks.formats.alerts import Alert, alerts
 
 _MOST_RESULTS = 5000
 _RULES = {
+    "tangled": (
+        "The change makes a method too hard to follow",
+        "The method is past the team's limit of cognitive complexity, and it is new or the change added much to that.",
+        "Extract the lines that the message names into a method of their own.",
+    ),
     "raised-risk": (
         "The change adds a risky method, or makes one worse",
-        "The method is expected to need many bug fixes for its length. It is new, or its risk rose sharply.",
+        "The method is expected to need more bug fixes than most. It is new, or the change added much tangle to it.",
         "Review and test it first. If it can be simplified or split, now is the cheapest time.",
     ),
     "existing-risk": (
         "The change touches a method that was already risky",
-        "The method is expected to need many bug fixes for its length. This change did not make that much worse.",
+        "The method is expected to need more bug fixes than most. This change did not make that much worse.",
         "Review it early, with its past fixes in mind. `bugcast explain FILE:LINE` lists them.",
     ),
     "newly-silenced": (

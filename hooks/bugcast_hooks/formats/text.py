@@ -9,18 +9,31 @@ from bugcast.results.review import ChangedFile, ChangedMethod, Review
 from bugcast.support.text import count, printable
 from bugcast_hooks.formats import phrases
 
+_MOST_FINDINGS = 5
 _MOST_FILES = 8
+_FAILS = click.style("  FAILS", "red", bold=True)
 _MOST_METHODS = 3
 _MOST_SILENCED = 10
 _COLOURS = {Band.HIGH: "red", Band.MEDIUM: "yellow", Band.LOW: "green"}
 
 
 def write(review: Review) -> None:
-    lines = [click.style(phrases.headline(review), bold=True), phrases.chance(review)]
+    lines = [*_findings(review), click.style(phrases.headline(review), bold=True), phrases.chance(review)]
     lines += [*_files(review), *_notes(review)]
     if outcome := phrases.gate_outcome(review):
         lines.append(click.style(outcome, "red", bold=True))
     click.echo("\n".join(line for line in lines if line))
+
+
+def _findings(review: Review) -> Iterator[str]:
+    shown = [finding for place, finding in enumerate(review.findings) if place < _MOST_FINDINGS or finding.fails]
+    for finding in shown:
+        rule = click.style(finding.rule, "red" if finding.fails else "yellow", bold=True)
+        place = click.style(printable(f"{finding.path}:{finding.start_line}"), "cyan")
+        yield f"{rule}  {place}  {printable(finding.name)}{_FAILS if finding.fails else ''}"
+        yield f"    {printable(finding.message)}"
+    if hidden := len(review.findings) - len(shown):
+        yield f"And {count(hidden, 'more finding')}; --format json has all."
 
 
 def _files(review: Review) -> Iterator[str]:
@@ -38,11 +51,11 @@ def _files(review: Review) -> Iterator[str]:
 
 
 def _file(number: int, file: ChangedFile) -> Iterator[str]:
-    figures = f"{file.risk_per_loc * 1000:.1f} per 1k lines, {count(file.loc, 'line')}" if file.loc else ""
+    figures = f"{phrases.rate(file)} per 1k lines, {count(file.loc, 'line')}" if file.loc else ""
     about = "; ".join(part for part in (figures, file.note) if part)
     path = click.style(printable(file.path), "cyan")
     yield f"{number:>2}  {_band(file.band)}{path}  {click.style(about, dim=True)}"
-    notable = [method for method in file.methods if method.is_notable or method.past_fixes]
+    notable = [method for method in file.methods if method.is_notable or method.past_fixes or method.is_simplified]
     shown = [method for place, method in enumerate(notable) if place < _MOST_METHODS or method.fails]
     for method in shown:
         yield from _method(method)
@@ -54,9 +67,8 @@ def _file(number: int, file: ChangedFile) -> Iterator[str]:
 
 
 def _method(method: ChangedMethod) -> Iterator[str]:
-    mark = click.style("  FAILS", "red", bold=True) if method.fails else ""
     name = printable(method.name)
-    yield f"      {_band(method.band)}{name}, line {method.start_line}: {phrases.verdict(method)}{mark}"
+    yield f"      {_band(method.band)}{name}, line {method.start_line}: {printable(phrases.verdict(method))}"
     for fact in phrases.facts(method):
         yield f"              - {printable(fact)}"
 
