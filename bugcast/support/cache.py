@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 # Raise it when the meaning or layout of any cached value changes.
-VERSION = 2
+VERSION = 3
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS facts (kind TEXT, key BLOB, checksum INTEGER, value BLOB, UNIQUE (kind, key))"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
