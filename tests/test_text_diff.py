@@ -43,6 +43,16 @@ def test_an_edit_is_counted_as_its_commit_is(repo, files):
     assert edits == committed
 
 
+@pytest.mark.parametrize("line", ["import a", "void f() throws E", "void f(", "void f() {", "/* a", '"""', "}", "@A"])
+def test_broken_code_that_repeats_itself_takes_little_time(line):
+    old = "class A {\n" + f"{line}\n" * 100_000
+    new = "class B { }\nint g() {}\n" + f"{line}\nb();\n" * 30 + f"{line}\n" * 90_000
+    began = time.process_time()
+    hunks = hunks_between(old, new)
+    assert time.process_time() - began < 15  # Quadratic work would take minutes.
+    assert keys_after(old, hunks) == line_keys(new.encode())
+
+
 @pytest.mark.parametrize("distinct_lines", [5, 10**9])
 @pytest.mark.parametrize("length", [0, 50, 100_000])
 def test_the_hunks_lead_from_the_old_lines_to_the_new_in_little_time(length, distinct_lines):

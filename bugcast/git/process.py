@@ -48,6 +48,7 @@ _PINNED_SETTINGS = (
     *("-c", "log.showSignature=false"),
     *("-c", "core.splitIndex=false"),
 )
+_BUFFER_BYTES = 1 << 16
 
 
 class GitError(BugcastError):
@@ -80,6 +81,7 @@ def stream_git(
                 stdin=input_file,
                 stdout=subprocess.PIPE,
                 stderr=error_file,
+                bufsize=_BUFFER_BYTES,
             )
         except FileNotFoundError:
             raise NoRepositoryError("git is not on PATH") from None

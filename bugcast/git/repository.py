@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,33 +120,31 @@ class Repository:
 
     def blobs(self, names: Iterable[bytes], most: int = MAX_FILE_BYTES) -> dict[bytes, bytes]:
         """Return the content of each blob that this clone has. One that is over `most` bytes is cut just past that."""
-        wanted = list(dict.fromkeys(names))  # Git is much faster when the versions of a file come in order.
+        return dict(self.stream_blobs(names, most))
+
+    def stream_blobs(
+        self, names: Iterable[bytes], most: int = MAX_FILE_BYTES
+    ) -> Generator[tuple[bytes, bytes], None, None]:
+        """Yield the names and contents that `blobs` would return, in the order in which they are first asked for."""
+        wanted = list(dict.fromkeys(names))
         if wanted and self.is_partial():
             # Git dies when it is asked for a blob that it was only promised, where it would otherwise say "missing".
             options = "--objects", "--missing=allow-any", "--ignore-missing", "--stdin"
             present = set(self.run("rev-list", *options, stdin=b"\n".join(wanted)).split())
             wanted = [name for name in wanted if name in present]
         if not wanted:
-            return {}
-        contents = {}
+            return
         with self.stream("cat-file", "--batch", "--buffer", stdin=b"\n".join(wanted)) as output:
             for header in output:
                 if header.endswith(b"missing\n"):
                     continue
                 name, _kind, size = header.split()
-                contents[name] = output.read(min(int(size), most + 1))
-                _skip(output, int(size) - len(contents[name]) + len(b"\n"))
-        return contents
-
-    def sizes(self, names: Iterable[bytes]) -> dict[bytes, int]:
-        """Return the size in bytes of each blob that exists. A name of zeros stands for no blob."""
-        question = b"\n".join(name for name in names if name.strip(b"0"))
-        sizes = {}
-        for line in self.run("cat-file", "--batch-check", stdin=question).splitlines():
-            if not line.endswith(b"missing"):
-                name, _kind, size = line.split()
-                sizes[name] = int(size)
-        return sizes
+                length = min(int(size), most + 1)
+                content = output.read(length)
+                if len(content) < length:
+                    break  # Git died, and leaving the stream raises its complaint.
+                _skip(output, int(size) - length + len(b"\n"))
+                yield name, content
 
     def listed_files(self) -> dict[str, bool]:
         """List the Java files that are tracked or not ignored, each with whether a sparse checkout leaves it out."""

@@ -3,13 +3,15 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 # An exact comparison takes a bit of memory for each pair of lines. Longer texts are first cut into pieces.
 _MOST_PAIRS = 1 << 24
+_MOST_DIFFERENCES = 20_000  # A long piece with more is taken as rewritten whole, which bounds the time.
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True, gc=False):
     """The old lines from `old_start` up to `old_end` correspond to the new lines from `new_start` up to `new_end`."""
 
     old_start: int
@@ -25,8 +27,10 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Span]:
     if len(old) * len(new) <= _MOST_PAIRS:
         return _differences_from(old, new, 0, 0)
     spans = []
-    for old_start, old_end, new_start, new_end in _between_landmarks(old, new):
-        spans += _differences_from(old[old_start:old_end], new[new_start:new_end], old_start, new_start)
+    for piece in _between_landmarks(old, new):
+        old_piece = old[piece.old_start : piece.old_end]
+        new_piece = new[piece.new_start : piece.new_end]
+        spans += _differences_from(old_piece, new_piece, piece.old_start, piece.new_start)
     return spans
 
 
@@ -62,10 +66,12 @@ def matching_lines(keys: Sequence[Hashable], other_keys: Sequence[Hashable]) -> 
 
 
 def _differences_from(old: Sequence[Hashable], new: Sequence[Hashable], old_offset: int, new_offset: int) -> list[Span]:
-    import rapidfuzz
+    import rapidfuzz  # It is slow to import, and most runs compare nothing.
 
     if len(old) * len(new) <= _MOST_PAIRS:
         steps = rapidfuzz.distance.Indel.editops(old, new)
+    elif _are_too_unlike_to_align(old, new):
+        return [Span(old_offset, old_offset + len(old), new_offset, new_offset + len(new))]
     else:
         # With a hint, this needs little memory, and time in proportion to the number of differences.
         steps = rapidfuzz.distance.Levenshtein.editops(old, new, score_hint=1)
@@ -80,6 +86,12 @@ def _differences_from(old: Sequence[Hashable], new: Sequence[Hashable], old_offs
         old_start = old_end + equal.size
         new_start = new_end + equal.size
     return spans
+
+
+def _are_too_unlike_to_align(old: Sequence[Hashable], new: Sequence[Hashable]) -> bool:
+    from rapidfuzz.distance import Levenshtein
+
+    return Levenshtein.distance(old, new, score_cutoff=_MOST_DIFFERENCES, score_hint=1) > _MOST_DIFFERENCES
 
 
 def _between_landmarks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Span]:

@@ -13,7 +13,10 @@ from bugcast.support.workers import Workers
 
 _COMMIT_DECODER = msgpack.Decoder(Commit)
 _HUNKS_DECODER = msgpack.Decoder(list[list[Hunk]])
-_COMMITS_PER_JOB = 250
+# A longer job reads fewer versions twice, and shorter ones are spread better over the cores.
+_LEAST_COMMITS_PER_JOB = 250
+_MOST_COMMITS_PER_JOB = 1000
+_JOBS = 16
 _COMMITS_HELD = 1000
 
 
@@ -44,7 +47,8 @@ class Log:
     def _read(self, ancestry: list[list[bytes]]) -> Iterator[PackedCommit]:
         """Store each batch as it comes, so that an interrupted run loses little."""
         job = partial(read_commits, self.repository)
-        for batch in self.workers.batches("Reading history", job, ancestry, _COMMITS_PER_JOB):
+        job_size = min(max(len(ancestry) // _JOBS + 1, _LEAST_COMMITS_PER_JOB), _MOST_COMMITS_PER_JOB)
+        for batch in self.workers.batches("Reading history", job, ancestry, job_size):
             self.cache.put("hunks", {read.name: read.hunks for read in batch})
             self.cache.put("commit", {read.name: read.commit for read in batch})
             self.newly_read += len(batch)

@@ -8,9 +8,16 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from bugcast.history.alignment import Span, differences, matching_lines
-from bugcast.history.method_spotting import SpottedMethod, pair_by_name, pair_renamed, spot_methods
+from bugcast.history.method_spotting import (
+    SpottedMethod,
+    declared_names,
+    may_declare_a_method,
+    pair_by_name,
+    pair_renamed,
+    spot_methods,
+)
 from bugcast.history.regions import Region
-from bugcast.history.spans import differing_code, is_cosmetic
+from bugcast.history.spans import differing_code, is_cosmetic, is_whole_blocks
 
 _OUTSIDE_METHODS = 0
 
@@ -21,6 +28,24 @@ class MethodAlignment(NamedTuple):
     spans: dict[Region, list[Span]]
     predecessors: dict[Region, dict[int, int]]  # For the positions of a method that moved, this has the old line.
     needs_whole_file: bool  # A method that came or went reaches beyond its region.
+
+
+def regions_to_align_by_method(plain_spans: dict[Region, list[Span]]) -> list[Region]:
+    """Return the regions in which a plain alignment, which gave these spans, may have mixed methods up."""
+    redeclaring = {}
+    only_gains = only_loses = True
+    for region, spans in plain_spans.items():
+        for span in spans:
+            old = region.old.code[span.old_start : span.old_end]
+            new = region.new.code[span.new_start : span.new_end]
+            if not may_declare_a_method(old + new):
+                continue
+            if old and new and declared_names(old) == declared_names(new):
+                continue  # Each declaration takes the place of its earlier self.
+            redeclaring[region] = True
+            only_gains = only_gains and not old and is_whole_blocks(new)
+            only_loses = only_loses and not new and is_whole_blocks(old)
+    return [] if only_gains or only_loses else list(redeclaring)
 
 
 def align_by_method(regions: list[Region]) -> MethodAlignment:

@@ -26,10 +26,11 @@ _DECLARATION = re.compile(
 _NOT_A_TYPE = re.compile(rb"\b(?:new|record) |\.<|&&")
 _PARAMETERS_AND_OPENING = re.compile(
     rb"(?P<parameters>\((?:[^();]++|\((?:[^();]++|\([^();]*+\))*+\))*+\))?"
-    rb"[\n\[\]]*+(?:(?:throws|default)\b[^{;]*+)?(?P<opening>[{;])"
+    rb"[\n\[\]]*+(?:(?:throws|default)\b[^{;]{0,400}+)?(?P<opening>[{;])"
 )
-_DECLARES_PARAMETERS = re.compile(rb"\(\n?\)|\((?!\n?new )[^\"]*[\w>\].][ >\].\n][\w$]+[\[\]\n]*\)")
+_DECLARES_PARAMETERS = re.compile(rb"\(\n?\)|\((?!\n?new )[^\"]*[\w>\[.][ >\].\n][\w$]+[\[\]\n]*\)")
 _MODIFIERS = re.compile(rb"\b(?:public|protected|private|static|final|abstract|synchronized|default)\b ?|\n")
+_PARAMETER_NAME = re.compile(rb"[\w$]++(?=[,)])")
 _BRACE = re.compile(rb"[{}]")
 _WORD = re.compile(rb"[\w$]+")
 
@@ -52,6 +53,12 @@ class SpottedMethod:
     name_line: int
     end: int
     is_cut_off: bool  # The lines ended before the method did.
+
+
+def declared_names(code: list[bytes]) -> list[tuple[int, bytes]]:
+    """Return the position and the name of each line that may declare a method. This is far cheaper than spotting."""
+    declarations = map(_DECLARATION.match, [b"\n%s\n" % line for line in code])
+    return [(position, match["name"]) for position, match in enumerate(declarations) if match]
 
 
 def may_declare_a_method(code: list[bytes]) -> bool:
@@ -96,7 +103,7 @@ def pair_by_name(old: list[SpottedMethod], new: list[SpottedMethod]) -> dict[Spo
     """Return the earlier self of each new method that kept its name. Among overloads, the most alike go first."""
     likenesses: list[Callable[[SpottedMethod], Hashable]] = [
         lambda method: (method.name, method.parameters, method.body),
-        lambda method: (method.name, method.parameters),
+        lambda method: (method.name, _PARAMETER_NAME.sub(b"", method.parameters)),
         lambda method: (method.name, method.body),
         lambda method: method.name,
     ]

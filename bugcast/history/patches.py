@@ -7,7 +7,9 @@ between its versions.
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ from msgspec import msgpack
 
 from bugcast.git.repository import GitError, Repository
 from bugcast.history.commits import Commit, Edit, Hunk
+from bugcast.history.regions import Text
 from bugcast.history.text_diff import Comparison
 from bugcast.support.errors import BugcastError
 from bugcast.support.limits import MAX_COMMIT_BYTES, MAX_FILE_BYTES
@@ -30,7 +33,6 @@ _LOG_FORMAT = "--format=%ct%x00%at%x00%an <%ae>%x00%B"
 _LOG_OPTIONS = ("--stdin", "--always", "--root", "--no-notes", "--encoding=UTF-8", _LOG_FORMAT)
 _ONLY_JAVA = ("--", "*.java")
 _MESSAGE_BYTES = 2000
-_FILES_AT_ONCE = 1000
 _PATCH_ID_BYTES = 8
 
 _NO_FILE_MODE = b"000000"
@@ -80,11 +82,11 @@ def read_commits(repository: Repository, ancestry: Sequence[list[bytes]]) -> lis
             author_time=_seconds(author_time),
         )
         commits.append(commit)
-    texts = _texts(repository, blobs)
     packed = []
-    for commit in commits:
-        hunks = _compare_files(commit, islice(texts, len(commit.edits)))
-        packed.append(PackedCommit(commit.name, msgpack.encode(commit), msgpack.encode(hunks)))
+    with closing(_texts(repository, blobs)) as texts:
+        for commit in commits:
+            hunks = _compare_files(commit, islice(texts, len(commit.edits)))
+            packed.append(PackedCommit(commit.name, msgpack.encode(commit), msgpack.encode(hunks)))
     return packed
 
 
@@ -99,7 +101,7 @@ def read_diff(repository: Repository, *command: str) -> Diff:
     return Diff(listing.edits, comparison.finish(), listing.links)
 
 
-def _compare_files(commit: Commit, texts: Iterator[tuple[bytes, bytes]]) -> list[list[Hunk]]:
+def _compare_files(commit: Commit, texts: Iterator[tuple[Text, Text]]) -> list[list[Hunk]]:
     """Return the hunks of each edit, and fill in what the commit's code says: its counts, its size and its patch id."""
     comparison = Comparison(with_moves=not commit.is_merge)  # What a merge brings in is traced on its branch.
     patch = hashlib.sha256()
@@ -148,14 +150,23 @@ def _parse_listing(printed: bytes) -> _Listing:
     return listing
 
 
-def _texts(repository: Repository, blobs: list[tuple[bytes, bytes]]) -> Iterator[tuple[bytes, bytes]]:
-    """Yield the old and the new text for each pair of blobs."""
-    for start in range(0, len(blobs), _FILES_AT_ONCE):
-        batch = blobs[start : start + _FILES_AT_ONCE]
-        names = [name for pair in batch for name in pair if name]
-        contents = repository.blobs(names)
-        for name in names:
-            if name not in contents:
+def _texts(repository: Repository, blobs: list[tuple[bytes, bytes]]) -> Generator[tuple[Text, Text], None, None]:
+    """Yield the old and the new text for each pair of blobs. Each is read once, and held only until its last use."""
+    uses_left = Counter(name for pair in blobs for name in pair if name)
+    contents = repository.stream_blobs(list(uses_left))
+    held: dict[bytes, Text] = {}
+
+    def text_of(name: bytes) -> Text:
+        if not name:
+            return Text(b"")
+        if name not in held:
+            next_name, content = next(contents, (b"", b""))
+            if next_name != name:
                 raise GitError(f"git: the file version {name.decode()} is missing")
-        for old, new in batch:
-            yield contents.get(old, b""), contents.get(new, b"")
+            held[name] = Text(content)
+        uses_left[name] -= 1
+        return held[name] if uses_left[name] else held.pop(name)
+
+    with closing(contents):
+        for old, new in blobs:
+            yield text_of(old), text_of(new)

@@ -1,12 +1,24 @@
 """Narrows two versions of a file down to the regions in which they differ, so that the rest need not be lexed."""
 
+import re
 from itertools import compress
 
 from bugcast.history.alignment import differences
-from bugcast.java.lexer import are_surely_in_code, code_lines
+from bugcast.java.lexer import are_surely_in_code, cleaned, code_lines
+from bugcast.support.limits import MAX_FILE_BYTES
 
 _PARAGRAPH_BREAK = b"\n\n"
-_END_OF_TEXT = b"\0"  # It keeps the last paragraph from matching one that a break follows. The lexer drops it.
+_PARAGRAPH_BREAK_PATTERN = re.compile(_PARAGRAPH_BREAK)  # It splits faster than `bytes.split`.
+_END_OF_TEXT = b"\0"  # It keeps the last paragraph from matching one that a break follows.
+
+
+class Text:
+    """A text is one version of a file. History compares most twice: as the new one, and later as the old one."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = cleaned(content) if len(content) <= MAX_FILE_BYTES else b""  # One too large has no lines.
+        self.paragraphs = _PARAGRAPH_BREAK_PATTERN.split(self.content)
+        self.paragraphs[-1] += _END_OF_TEXT
 
 
 class Side:
@@ -34,13 +46,13 @@ class Region:
         self.new = Side(new_text)
 
 
-def changed_regions(old_text: bytes, new_text: bytes) -> list[Region]:
-    """Return the runs of paragraphs that differ between two cleaned texts, or else both whole texts as one region."""
-    old_paragraphs = (old_text + _END_OF_TEXT).split(_PARAGRAPH_BREAK)
-    new_paragraphs = (new_text + _END_OF_TEXT).split(_PARAGRAPH_BREAK)
-    spans = differences(old_paragraphs, new_paragraphs)
-    old_cuts = _offsets(old_paragraphs, [cut for span in spans for cut in (span.old_start, span.old_end)])
-    new_cuts = _offsets(new_paragraphs, [cut for span in spans for cut in (span.new_start, span.new_end)])
+def changed_regions(old: Text, new: Text) -> list[Region]:
+    """Return the runs of paragraphs that differ between two texts, or else both whole texts as one region."""
+    spans = differences(old.paragraphs, new.paragraphs)
+    old_cuts = _offsets(old.paragraphs, [cut for span in spans for cut in (span.old_start, span.old_end)])
+    new_cuts = _offsets(new.paragraphs, [cut for span in spans for cut in (span.new_start, span.new_end)])
+    old_text = old.content
+    new_text = new.content
     if not (are_surely_in_code(old_text, old_cuts) and are_surely_in_code(new_text, new_cuts)):
         return [Region(0, old_text, new_text)]
     regions = []

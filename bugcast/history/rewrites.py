@@ -37,8 +37,8 @@ def fill_in_counts(edit: Edit, rewrites: list[Rewrite]) -> None:
         moved += len(hunk.moved_in)
     edit.hunks = len(changes)
     edit.sources = sorted({source for change in changes for source, _ in change.hunk.moved_in.values()})
-    before = b"".join([line for change in changes for line in change.old])
-    after = b"".join([line for change in changes for line in change.new])
+    before = b"".join([b"".join(change.old) for change in changes])
+    after = b"".join([b"".join(change.new) for change in changes])
     edit.guards = _occurrences(_GUARDS, after) - _occurrences(_GUARDS, before)
     edit.declarations = _occurrences(_DECLARATIONS, after) - _occurrences(_DECLARATIONS, before)
     written_share = edit.added / max(edit.added + moved, 1)
@@ -47,4 +47,4 @@ def fill_in_counts(edit: Edit, rewrites: list[Rewrite]) -> None:
 
 
 def _occurrences(words: tuple[bytes, ...], code: bytes) -> int:
-    return sum(map(code.count, words))
+    return sum(map(code.count, words)) if code else 0

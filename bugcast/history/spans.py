@@ -10,6 +10,8 @@ from bugcast.history.regions import Region, Side
 from bugcast.java.lexer import same_tokens
 
 _LONGEST_SLIDE = 100  # lines
+_DEEPEST_BLOCK = 50
+_ALL_BUT_BRACES = bytes(range(256)).translate(None, b"{}")
 
 
 def differing_code(region: Region, old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Span]:
@@ -34,6 +36,16 @@ def differing_code(region: Region, old: Sequence[Hashable], new: Sequence[Hashab
 
 def is_cosmetic(region: Region, span: Span) -> bool:
     return same_tokens(region.old.code[span.old_start : span.old_end], region.new.code[span.new_start : span.new_end])
+
+
+def is_whole_blocks(code: list[bytes]) -> bool:
+    """Say whether the lines end with a statement or a block, and close just the blocks that they open."""
+    braces = b"".join(code).translate(None, _ALL_BUT_BRACES)
+    for _ in range(_DEEPEST_BLOCK):
+        if b"{}" not in braces:
+            break
+        braces = braces.replace(b"{}", b"")
+    return not braces and code[-1].endswith((b";", b"}"))
 
 
 def split_at_blank_lines(region: Region, span: Span) -> list[Span]:
@@ -71,22 +83,15 @@ def _reach_upwards(span: Span, old: Sequence[Hashable], new: Sequence[Hashable],
 
 
 def _slid_to_whole_blocks(region: Region, span: Span, reach: int) -> Span:
-    """Slide a span up until it closes no block that it did not open, if there is such a place."""
+    """Slide a span up until it holds whole statements and blocks, if there is such a place."""
     for distance in range(reach + 1):
-        slid = Span(*(position - distance for position in span))
+        slid = Span(
+            span.old_start - distance, span.old_end - distance, span.new_start - distance, span.new_end - distance
+        )
         code = region.old.code[slid.old_start : slid.old_end] or region.new.code[slid.new_start : slid.new_end]
-        if _closes_only_its_own_blocks(code):
+        if is_whole_blocks(code):
             return slid
     return span
-
-
-def _closes_only_its_own_blocks(code: list[bytes]) -> bool:
-    depth = 0
-    for line in code:
-        depth += line.count(b"{") - line.count(b"}")
-        if depth < 0:
-            return False
-    return True
 
 
 def _joined_until_cosmetic(region: Region, spans: list[Span]) -> list[Span]:
@@ -95,7 +100,7 @@ def _joined_until_cosmetic(region: Region, spans: list[Span]) -> list[Span]:
     surplus = 0  # This counts the characters that the open span has gained.
     for span in spans:
         if surplus:
-            joined[-1] = joined[-1]._replace(old_end=span.old_end, new_end=span.new_end)
+            joined[-1] = Span(joined[-1].old_start, span.old_end, joined[-1].new_start, span.new_end)
         else:
             joined.append(span)
         surplus += _character_count(region.new.code[span.new_start : span.new_end])

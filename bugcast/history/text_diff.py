@@ -8,14 +8,13 @@ from collections.abc import Iterator
 
 from bugcast.history.alignment import Span
 from bugcast.history.commits import Edit, Hunk
-from bugcast.history.method_alignment import align_by_method
-from bugcast.history.method_spotting import may_declare_a_method
+from bugcast.history.method_alignment import align_by_method, regions_to_align_by_method
 from bugcast.history.moves import find_moves
-from bugcast.history.regions import Region, changed_regions
+from bugcast.history.regions import Region, Text, changed_regions
 from bugcast.history.rewrites import Rewrite, fill_in_counts, rewrite_of
 from bugcast.history.spans import differing_code, split_at_blank_lines
-from bugcast.java.lexer import cleaned, code_lines, same_tokens
-from bugcast.support.limits import MAX_BYTES_FOR_MOVES, MAX_FILE_BYTES
+from bugcast.java.lexer import code_lines, same_tokens
+from bugcast.support.limits import MAX_BYTES_FOR_MOVES
 
 
 def diff_texts(edits: list[Edit], texts: list[tuple[bytes, bytes]]) -> list[list[Hunk]]:
@@ -25,7 +24,7 @@ def diff_texts(edits: list[Edit], texts: list[tuple[bytes, bytes]]) -> list[list
     """
     comparison = Comparison()
     for edit, (old_text, new_text) in zip(edits, texts, strict=True):
-        comparison.add(edit, old_text, new_text)
+        comparison.add(edit, Text(old_text), Text(new_text))
     return comparison.finish()
 
 
@@ -38,7 +37,7 @@ class Comparison:
         self._hunks: list[list[Hunk]] = []
         self._uncounted: list[tuple[Edit, list[Rewrite]]] = []  # The counts of these edits wait for the moves.
 
-    def add(self, edit: Edit, old_text: bytes, new_text: bytes) -> list[Rewrite]:
+    def add(self, edit: Edit, old_text: Text, new_text: Text) -> list[Rewrite]:
         rewrites = _rewrites_between(old_text, new_text)
         self._hunks.append([rewrite.hunk for rewrite in rewrites])
         self._uncounted.append((edit, rewrites))
@@ -63,26 +62,24 @@ class Comparison:
         self._uncounted.clear()
 
 
-def _rewrites_between(old_text: bytes, new_text: bytes) -> list[Rewrite]:
-    # A version that is too large to read has no lines.
-    old_text = cleaned(old_text) if len(old_text) <= MAX_FILE_BYTES else b""
-    new_text = cleaned(new_text) if len(new_text) <= MAX_FILE_BYTES else b""
-    if old_text == new_text:
+def _rewrites_between(old: Text, new: Text) -> list[Rewrite]:
+    if old.content == new.content:
         return []
-    if not old_text or not new_text:
-        return [rewrite_of(0, code_lines(old_text), code_lines(new_text))]
-    rewrites, needs_whole_file = _rewrites_in(changed_regions(old_text, new_text))
+    if not old.content or not new.content:
+        return [rewrite_of(0, code_lines(old.content), code_lines(new.content))]
+    rewrites, needs_whole_file = _rewrites_in(changed_regions(old, new))
     if needs_whole_file:
-        rewrites, _ = _rewrites_in([Region(0, old_text, new_text)])
+        rewrites, _ = _rewrites_in([Region(0, old.content, new.content)])
     return rewrites
 
 
 def _rewrites_in(regions: list[Region]) -> tuple[list[Rewrite], bool]:
     """Return the rewrites, and whether the regions may have been too narrow to align them well."""
+    regions = [region for region in regions if region.old.lines != region.new.lines]
     spans = {region: differing_code(region, region.old.code, region.new.code) for region in regions}
     needs_whole_file = _only_trade_code([region for region in regions if spans[region]])
     predecessors: dict[Region, dict[int, int]] = {}
-    redeclaring = [region for region in regions if _changes_a_declaration(region, spans[region])]
+    redeclaring = regions_to_align_by_method(spans)
     if redeclaring:
         by_method = align_by_method(redeclaring)
         spans |= by_method.spans
@@ -90,8 +87,7 @@ def _rewrites_in(regions: list[Region]) -> tuple[list[Rewrite], bool]:
         needs_whole_file |= by_method.needs_whole_file
     rewrites: list[Rewrite] = []
     for region in regions:
-        if region.old.lines != region.new.lines:
-            rewrites += _rewrites_of(region, spans[region], predecessors.get(region, {}))
+        rewrites += _rewrites_of(region, spans[region], predecessors.get(region, {}))
     return rewrites, needs_whole_file
 
 
@@ -102,14 +98,6 @@ def _only_trade_code(regions: list[Region]) -> bool:
     old = [line for region in regions for line in region.old.code]
     new = [line for region in regions for line in region.new.code]
     return same_tokens(old, new)
-
-
-def _changes_a_declaration(region: Region, spans: list[Span]) -> bool:
-    changed = []
-    for span in spans:
-        changed += region.old.code[span.old_start : span.old_end]
-        changed += region.new.code[span.new_start : span.new_end]
-    return may_declare_a_method(changed)
 
 
 def _rewrites_of(region: Region, spans: list[Span], predecessors: dict[int, int]) -> Iterator[Rewrite]:

@@ -18,10 +18,11 @@ _COMMENT_OR_LITERAL = re.compile(
     re.VERBOSE,
 )
 _TEXT_BLOCK_QUOTES = b'"""'
+_TEXT_BLOCK_START = re.compile(_TEXT_BLOCK_QUOTES)  # It searches faster than `bytes.find`.
 
 _WORD = rb"[\w$\x80-\xff]"
 # A name may be wrapped at a dot. The keyword comes first in each pattern, because that makes the search fast.
-_NAME = rb"(?:[ ]|\n[ ]*+(?=[\w.]))(?:[\w$\x80-\xff.* ]++|(?<=[.\w])\n[ ]*+(?=[\w.]))*+;"
+_NAME = rb"(?:[ ]|\n[ ]*+(?=[\w.]))(?:[\w$\x80-\xff.* ]{1,500}+|(?<=[.\w])\n[ ]*+(?=[\w.])){1,9}+;"
 _IMPORT = re.compile(rb"import(?<!%simport)%s" % (_WORD, _NAME))
 _PACKAGE = re.compile(rb"package(?<!%spackage)%s" % (_WORD, _NAME))
 
@@ -60,7 +61,7 @@ def same_tokens(lines: list[bytes], other_lines: list[bytes]) -> bool:
     """Say whether two results of `code_lines` differ only in where their lines break."""
     code = b" ".join(lines)
     other_code = b" ".join(other_lines)
-    if code.replace(b" ", b"") != other_code.replace(b" ", b""):
+    if code.translate(None, b" ") != other_code.translate(None, b" "):
         return False  # This is the usual case, and much cheaper to tell.
     return _without_needless_blanks(code) == _without_needless_blanks(other_code)
 
@@ -76,7 +77,7 @@ def are_surely_in_code(text: bytes, offsets: list[int]) -> bool:
         if comment_start >= 0 and text.find(b"*/", comment_start + len(b"/*"), offset) < 0:
             return False
         checked = offset
-    return text.find(_TEXT_BLOCK_QUOTES, 0, checked) < 0
+    return not _TEXT_BLOCK_START.search(text, 0, checked)
 
 
 def _stand_in(match: re.Match[bytes]) -> bytes:
