@@ -59,6 +59,9 @@ class Repo:
         assert not (check and done.returncode), done.stderr
         return done.stdout.decode(errors="replace").strip()
 
+    def git_version(self):
+        return tuple(map(int, self.git("version").split()[2].split(".")[:2]))
+
     def write(self, files):
         for name, content in files.items():
             path = self.path / name
