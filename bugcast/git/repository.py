@@ -98,6 +98,18 @@ class Repository:
         listing = self.run("rev-list", "--topo-order", "--reverse", "--parents", commit.decode(), "--")
         return [line.split() for line in listing.splitlines()]
 
+    def parents(self, commits: Iterable[bytes]) -> dict[bytes, list[bytes]]:
+        listing = self.run("rev-list", "--no-walk", "--parents", "--stdin", stdin=b"\n".join(commits))
+        return {name: parents for name, *parents in map(bytes.split, listing.splitlines())}
+
+    def is_ancestor(self, commit: bytes, of: bytes) -> bool:
+        return not self.run("rev-list", "--max-count=1", commit.decode(), f"^{of.decode()}", "--")
+
+    def messages(self, since: bytes, until: bytes) -> str:
+        """Return the messages of all the commits that `until` adds to `since`, as one text."""
+        listing = self.run("rev-list", "--format=%B", "--encoding=UTF-8", f"{since.decode()}..{until.decode()}", "--")
+        return listing.decode(errors="replace")
+
     def mainline(self, commit: bytes, most: int = -1) -> list[MainlineCommit]:
         """List the commit and its first parents, newest first."""
         options = "--first-parent", "--timestamp", "--parents", f"--max-count={most}"

@@ -48,6 +48,12 @@ def commits_being_merged(repository: Repository) -> list[bytes]:
     return [commit for commit in map(repository.commit, names) if commit]
 
 
+def message_of_revert(repository: Repository) -> str:
+    """Return what `git revert` will say of the commit that it is reverting, or "" if it is not at work."""
+    revert_head = repository.git_dir / "REVERT_HEAD"
+    return f"This reverts commit {revert_head.read_text(errors='replace')}" if revert_head.exists() else ""
+
+
 def _index_file(repository: Repository) -> Path:
     """`git commit -a` and `git commit FILE` give their hooks an index of their own."""
     given = Path(os.environ.get("GIT_INDEX_FILE", "")).resolve()

@@ -22,7 +22,7 @@ from bugcast.history.fixes import own_message
 from bugcast.history.marks import commit_of
 from bugcast.support.arrays import Flags, Floats, Ints
 
-__all__ = ["DAY", "CommitTable"]
+__all__ = ["DAY", "CommitTable", "title_of"]
 
 _MOST_COMMITS_IN_A_FIX = 10
 _LIKELY = 0.5  # The finder's own threshold is lower, because it weighs a miss like a false alarm.
@@ -103,7 +103,7 @@ class CommitTable:
             fix_chance=fix_chance,
             author=author,
             threshold=threshold,
-            titles={fix: _title(commits[fix]) for fix in likely_fixes},
+            titles={fix: title_of(commits[fix]) for fix in likely_fixes},
         )
 
     def followed_by(self, later: Self) -> Self:
@@ -188,7 +188,7 @@ def _counted_edits(commit: Commit) -> list[Edit]:
     return list(filter(is_production, commit.edits)) or commit.edits
 
 
-def _title(commit: Commit) -> str:
+def title_of(commit: Commit) -> str:
     """Return the subject, without the credits that some projects put there."""
     message = own_message(commit) or commit.message
     subject = _CREDIT.sub("", message.partition("\n")[0]).strip()

@@ -54,6 +54,14 @@ class PackedCommit(NamedTuple):
     hunks: bytes
 
 
+class EditedBlobs(NamedTuple):
+    """A blob's name is empty where the file does not exist, and both are if it was only renamed."""
+
+    path: str
+    old_blob: bytes
+    new_blob: bytes
+
+
 class _Listing(NamedTuple):
     edits: list[Edit]
     blobs: list[tuple[bytes, bytes]]  # These name each edit's old and new content. A missing file's name is empty.
@@ -99,6 +107,23 @@ def read_diff(repository: Repository, *command: str) -> Diff:
         if comparison.changed_bytes > MAX_COMMIT_BYTES:
             raise BugcastError(f"this {TOO_LARGE}")
     return Diff(listing.edits, comparison.finish(), listing.links)
+
+
+def read_edited_blobs(repository: Repository, commits: Sequence[bytes]) -> list[list[EditedBlobs]]:
+    """Say for each commit which Java files differ from those of its first parent, without reading any of them."""
+    separator = f"end {os.urandom(16).hex()}\n".encode()
+    parents = repository.parents(commits)
+    question = b"".join(b" ".join([name, *parents[name][:1]]) + b"\n" + separator for name in commits)
+    options = "--stdin", "--root", "--no-commit-id", *_DIFF_OPTIONS
+    printed = repository.run(*_SETTINGS, "diff-tree", *options, *_ONLY_JAVA, stdin=question)
+    listings = map(_parse_listing, printed.split(separator)[: len(commits)])
+    return [
+        [
+            EditedBlobs(os.fsdecode(edit.new_path or edit.old_path), old_blob, new_blob)
+            for edit, (old_blob, new_blob) in zip(listing.edits, listing.blobs, strict=True)
+        ]
+        for listing in listings
+    ]
 
 
 def _compare_files(commit: Commit, texts: Iterator[tuple[Text, Text]]) -> list[list[Hunk]]:

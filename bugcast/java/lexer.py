@@ -32,9 +32,11 @@ _NEEDED_BLANKS = re.compile(
 )
 _OTHER_BLANKS_TO_SPACE = bytes.maketrans(b"\t\f\v", b"   ")
 _TAB_TO_SPACE = bytes.maketrans(b"\t", b" ")
+_ALL_BUT_LINE_BREAKS_TO_SPACE = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Inside a literal, control characters stand in for blanks and punctuation, which are thus never taken for code.
 _DISGUISE = bytes.maketrans(b" \t\f\v(){};", b"\1\2\3\4\5\6\7\16\17")
+_UNDISGUISE = bytes.maketrans(b"\1\2\3\4\5\6\7\16\17", b" \t\f\v(){};")
 _TEXT_BLOCK_LINE_END = b"\20\n"
 
 
@@ -49,12 +51,36 @@ def code_lines(text: bytes) -> list[bytes]:
     Comments, imports and the package are left out, so a line with nothing else is empty.
     """
     text = cleaned(text)
-    code = _COMMENT_OR_LITERAL.sub(_stand_in, text).translate(_OTHER_BLANKS_TO_SPACE)
-    code = _PACKAGE.sub(_line_breaks, _IMPORT.sub(_line_breaks, code))
-    lines = _without_needless_blanks(code).split(b"\n")
+    lines = _without_needless_blanks(_code_of(text)).split(b"\n")
     if not text or text.endswith(b"\n"):
         lines.pop()
     return lines
+
+
+def statements(text: bytes) -> list[bytes]:
+    """Return the same tokens as `code_lines`, cut after each `;`, `{` and `}`, so that layout plays no part."""
+    code = _without_needless_blanks(_code_of(cleaned(text)).replace(b"\n", b" "))
+    *ended, _ = code.replace(b";", b";\n").replace(b"{", b"{\n").replace(b"}", b"}\n").split(b"\n")
+    return ended
+
+
+def blanked(text: bytes) -> bytes:
+    """Return a cleaned text with spaces for all that `statements` leaves out, so that each token keeps its offset."""
+    code = _COMMENT_OR_LITERAL.sub(_stand_in_of_same_length, text).translate(_OTHER_BLANKS_TO_SPACE)
+    return _PACKAGE.sub(_spaces, _IMPORT.sub(_spaces, code))
+
+
+def comments(text: bytes) -> list[bytes]:
+    return [token for token in _COMMENT_OR_LITERAL.findall(text) if token.startswith(b"/")]
+
+
+def disguised(literal: bytes) -> bytes:
+    """Return a literal as it stands among lexed tokens."""
+    return literal.translate(_DISGUISE)
+
+
+def undisguised(code: bytes) -> bytes:
+    return code.translate(_UNDISGUISE)
 
 
 def same_tokens(lines: list[bytes], other_lines: list[bytes]) -> bool:
@@ -78,6 +104,19 @@ def are_surely_in_code(text: bytes, offsets: list[int]) -> bool:
             return False
         checked = offset
     return not _TEXT_BLOCK_START.search(text, 0, checked)
+
+
+def _code_of(text: bytes) -> bytes:
+    code = _COMMENT_OR_LITERAL.sub(_stand_in, text).translate(_OTHER_BLANKS_TO_SPACE)
+    return _PACKAGE.sub(_line_breaks, _IMPORT.sub(_line_breaks, code))
+
+
+def _stand_in_of_same_length(match: re.Match[bytes]) -> bytes:
+    return _spaces(match) if match[0].startswith(b"/") else disguised(match[0])
+
+
+def _spaces(match: re.Match[bytes]) -> bytes:
+    return match[0].translate(_ALL_BUT_LINE_BREAKS_TO_SPACE)
 
 
 def _stand_in(match: re.Match[bytes]) -> bytes:

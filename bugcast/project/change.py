@@ -1,13 +1,13 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from bugcast.git.blobs import empty_tree_name
 from bugcast.git.repository import GitError, Repository
-from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, staged_view
+from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, message_of_revert, staged_view
 from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
 from bugcast.history.text_diff import diff_texts
@@ -34,6 +34,8 @@ class Change:
     contents: dict[bytes, bytes]  # These are the new blobs.
     links: set[str] = field(default_factory=set)  # These new paths are symbolic links.
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
+    merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
+    messages: str = ""  # This has the messages of its commits, as far as they are written yet.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -64,6 +66,13 @@ class Change:
         receivers = {index for index, edit in enumerate(self.edits) if own in edit.sources}
         return sorted(receivers.union(self.edits[own].sources) - {own})
 
+    def from_merged_commits(self) -> list["Change"]:
+        """Return a merge as each of its other parents sees it."""
+        return [
+            Change(self.subject, commit, commit, diff.edits, diff.hunks, self.contents, messages=self.messages)
+            for commit, diff in zip(self.merged_commits, self.merged, strict=True)
+        ]
+
     def is_own(self, edit: Edit) -> bool:
         """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
         return all((edit.new_path or edit.old_path) in hunks for hunks in self._hunks_against_merged)
@@ -93,7 +102,8 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
     except GitError:
         raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
     diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
-    return _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
+    change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
+    return replace(change, messages=repository.messages(base, head) if change.edits else "")
 
 
 def staged_change(repository: Repository) -> Change:
@@ -125,7 +135,12 @@ def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Chan
         return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
 
     diff = diff_against(head or empty_tree_name(view.hash_name))
-    return _change(subject, view, head, head, diff, [diff_against(commit) for commit in commits_being_merged(view)])
+    merged_commits = commits_being_merged(view)
+    change = _change(subject, view, head, head, diff, list(map(diff_against, merged_commits)))
+    if merged_commits:
+        unread = [edit.blob for diff in change.merged for edit in diff.edits if edit.new_path]
+        change.contents.update(view.blobs(blob for blob in unread if blob not in change.contents))
+    return replace(change, merged_commits=merged_commits, messages=message_of_revert(view))
 
 
 def _change(

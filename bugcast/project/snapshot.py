@@ -189,6 +189,11 @@ class Snapshot:
                 return "this partial clone lacks old versions of files; run `git fetch --refetch --no-filter`"
             return f"it could not be read ({error}); run `git fsck`"
 
+    def pasts(self, paths: Collection[str]) -> dict[str, Past]:
+        """Return the past of each of these committed files."""
+        self._trace(paths)
+        return {path: self._pasts.get(path, NO_PAST) for path in paths}
+
     def _trace(self, paths: Collection[str]) -> None:
         """Work out the past of these committed files, unless it is known already."""
         unknown = [path for path in paths if path not in self._pasts]

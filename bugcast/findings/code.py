@@ -1,0 +1,141 @@
+"""Java text as a list of statements, which can be compared whatever their layout and their names.
+
+A statement here is all up to the next `;`, `{` or `}`. Its shape is what is left without its names: variables, types,
+constants and strings. Keywords, operators, numbers, and the methods and members that it uses are part of the shape.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from bugcast.java import lexer
+from bugcast.support.limits import MAX_FILE_BYTES
+
+KEYWORDS = frozenset(
+    b"abstract assert boolean break byte case catch char class continue default do double else enum extends false final"
+    b" finally float for if implements instanceof int interface long native new null private protected public return"
+    b" short static super switch synchronized this throw throws transient true try void volatile while".split()
+)
+# The heads of all methods have this one key, since a copy of a method often has another name and other modifiers.
+METHOD_HEAD = 1
+
+_STRING = rb"""(?<!['\\])"(?:[^"\\]|\\.)*+\""""
+_IDENTIFIER = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
+_NAME = re.compile(
+    rb"(%s|(?<![\w$@'\\\x80-\xff])(?<![^.]\.)(?<!::)(?:(?<=new )(?=[A-Z])%s|(?!(?:%s)\b)%s(?!\()))"
+    % (_STRING, _IDENTIFIER, b"|".join(sorted(KEYWORDS)), _IDENTIFIER)
+)
+_WORD = re.compile(rb"%s|(?<![\w$])%s" % (_STRING, _IDENTIFIER))
+_METHOD_HEAD = re.compile(
+    rb"(?:@[\w.]++(?:\([^()]*+\))?+[ ]?)*+"
+    rb"(?!(?:return|throw|else|case|do|if|for|while|switch|catch|try|new|record)\b|synchronized\()"
+    rb"(?:[\w$.<>,?\[\]&@ ]*[ >\]](?<!new )|(?=[A-Z]))(?P<name>[\w$\x80-\xff]+)"
+    rb"\((?:[^()]|\([^()]*+\))*+\)(?:throws [\w$., ]++)?\{"
+)
+_STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
+_STATEMENTS_REMEMBERED = 1 << 16
+
+
+class Parts(NamedTuple):
+    shape: bytes
+    names: list[bytes]
+    key: int  # Statements of one shape have one key.
+
+
+@lru_cache(_STATEMENTS_REMEMBERED)
+def parts_of(statement: bytes) -> Parts:
+    pieces = _NAME.split(statement.replace(b"final ", b""))
+    shape = b"#".join(pieces[::2])
+    return Parts(shape, pieces[1::2], METHOD_HEAD if method_name(statement) else crc32(shape))
+
+
+def key_of(statement: bytes) -> int:
+    return parts_of(statement).key
+
+
+def method_name(statement: bytes) -> bytes:
+    """Return the name of the method whose head this is, or nothing if it is another statement."""
+    head = statement.endswith(b"{") and _METHOD_HEAD.fullmatch(statement)
+    return head["name"] if head else b""
+
+
+def renamed(statements: list[bytes], names: Mapping[bytes, bytes]) -> list[bytes]:
+    return [_NAME.sub(lambda name: names.get(name[0], name[0]), statement) for statement in statements]
+
+
+def words_of(statements: list[bytes]) -> set[bytes]:
+    """Return the identifiers, keywords and strings."""
+    return set(_WORD.findall(b"".join(statements)))
+
+
+def is_variable(name: bytes) -> bool:
+    return not name[:1].isupper() and not is_string(name)
+
+
+def is_string(name: bytes) -> bool:
+    return name.startswith(b'"')
+
+
+def depth_change(statements: list[bytes]) -> int:
+    """Count the blocks that these statements open, less those that they close."""
+    code = b"".join(statements)
+    return code.count(b"{") - code.count(b"}")
+
+
+class Code:
+    """One file's text. A position is the place of a statement in `statements`. Offsets are into `text`."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content if len(content) <= MAX_FILE_BYTES else b""
+        self.statements = lexer.statements(self.content)
+
+    @cached_property
+    def text(self) -> bytes:
+        return lexer.cleaned(self.content)
+
+    @cached_property
+    def blanked(self) -> bytes:
+        return lexer.blanked(self.text)
+
+    @cached_property
+    def keys(self) -> list[int]:
+        return [parts_of(statement).key for statement in self.statements]
+
+    @cached_property
+    def words(self) -> set[bytes]:
+        return words_of(self.statements)
+
+    def method_around(self, position: int) -> range:
+        """Return the positions from the nearest method's head at or above this one up to the next head."""
+        start = min(position, len(self.statements) - 1)
+        while start > 0 and not method_name(self.statements[start]):
+            start -= 1
+        end = start + 1
+        while end < len(self.statements) and not method_name(self.statements[end]):
+            end += 1
+        return range(max(start, 0), end)
+
+    def start_of(self, position: int) -> int:
+        return self._offsets[position][0]
+
+    def end_of(self, position: int) -> int:
+        return self._offsets[position][1]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset) - 1
+
+    def lines_of(self, start: int, end: int) -> range:
+        """Return the lines, from 0, of these statements. With none, it is the line of the one that follows."""
+        start = min(start, len(self.statements) - 1)
+        return range(self.line_at(self.start_of(start)), self.line_at(self.end_of(max(end - 1, start)) - 1) + 1)
+
+    @cached_property
+    def _offsets(self) -> list[tuple[int, int]]:
+        return [statement.span() for statement in _STATEMENT.finditer(self.blanked)]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(line_break.end() for line_break in re.finditer(b"\n", self.text))]

@@ -1,0 +1,157 @@
+"""Judging a place that looks like the code which a repair corrected: does it need the same edit, and how surely?"""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bugcast.findings.code import KEYWORDS, Code, is_string, is_variable, key_of, method_name, parts_of, words_of
+from bugcast.findings.edits import FileEdit
+from bugcast.findings.matching import Match, unrepaired_places
+from bugcast.findings.patching import patch, replacement
+from bugcast.findings.repairs import CONTEXT, Repair
+from bugcast.results.findings import Original
+
+_LEAST_EVIDENCE_FOR_A_COMPANION = 3
+_OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
+_OWN_FIELD = re.compile(rb"\bthis\.([\w$]+)")
+_DECLARED = re.compile(rb"(?:[\w>\]] |[>\]])([a-z_][\w$]*)[=;:,)]|(\w+)(?:,(\w+))?\)?->")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """`code`, the text of the file at `path`, has at `match` what one of the `repairs` of `edit` corrected."""
+
+    edit: FileEdit
+    repairs: list[Repair]
+    repair: Repair
+    path: str
+    code: Code
+    match: Match
+
+    @cached_property
+    def _method(self) -> list[bytes]:
+        around = self.code.method_around(self.match.start - 1)
+        return self.code.statements[around.start : max(around.stop, self.match.end)]
+
+    @cached_property
+    def _original_method(self) -> list[bytes]:
+        around = self.edit.old.method_around(self.repair.old_start - 1)
+        return self.edit.old.statements[around.start : max(around.stop, self.repair.old_end)]
+
+    @property
+    def is_handled_otherwise(self) -> bool:
+        """Tell whether the method already does, somewhere else, what the repair brought in."""
+        brought = self._here(words_of(self.repair.added) - words_of(self._original_method)) - {b"if", b"else", b"new"}
+        brought = {word for word in brought if not is_string(word)}
+        if brought and brought <= words_of(self._method):
+            return True
+        if self.repair.removed:
+            return False
+        near = self.code.statements[max(self.match.start - CONTEXT, 0) : self.match.end + CONTEXT]
+        original_keys = set(map(key_of, self._original_method))
+        fresh_keys = {key_of(statement) for statement in self.repair.added} - original_keys
+        return bool(fresh_keys) and fresh_keys <= set(map(key_of, near))
+
+    @cached_property
+    def missing_names(self) -> set[bytes]:
+        """The new code needs these variables, constants and methods, of which the copy's file knows nothing."""
+        added = b"".join(self.repair.added)
+        names = {name for statement in self.repair.added for name in parts_of(statement).names}
+        needed = {name for name in names if is_variable(name) or (name.isupper() and not is_string(name))}
+        needed |= {*_OWN_CALL.findall(added), *_OWN_FIELD.findall(added)} - KEYWORDS
+        declared = {name for groups in _DECLARED.findall(re.sub(rb"\b(?:return|throw) ", b"", added)) for name in groups}
+        imported = set(re.findall(rb"import static [\w.]+\.(\w+);", self.edit.new.text))
+        needed -= declared | imported | set(self.match.names)
+        # A local of the original's method is no use to the copy, even if its file has that name in another method.
+        locals_there = {name for groups in _DECLARED.findall(b"".join(self._original_method)) for name in groups}
+        return (needed - self.code.words) | ((needed & locals_there) - words_of(self._method))
+
+    @property
+    def lacks_what_the_original_had(self) -> bool:
+        """Then the two differ in something that matters to the repair."""
+        return not self.missing_names.isdisjoint(self.edit.old.words)
+
+    @property
+    def likeness(self) -> float:
+        """This is the share of their words that the two methods have in common."""
+        ours = self._here(words_of(self._original_method)) - KEYWORDS
+        theirs = words_of(self._method) - KEYWORDS
+        return len(ours & theirs) / max(len(ours | theirs), 1)
+
+    @property
+    def has_same_method_name(self) -> bool:
+        return method_name(self._method[0]) == method_name(self._original_method[0])
+
+    @property
+    def has_other_constants(self) -> bool:
+        """Tell whether the very statements that were corrected have other types, constants or strings here."""
+        names = {name for statement in self.repair.before for name in parts_of(statement).names}
+        return any(self.match.names[name] != name for name in names if not is_variable(name))
+
+    def features(self, places: int) -> dict[str, float]:
+        repair = self.repair
+        return dict(
+            evidence=math.log(1 + self.match.evidence),
+            likeness=self.likeness,
+            same_name=self.has_same_method_name,
+            constants=self.has_other_constants,
+            same_file=self.path == self.edit.path,
+            same_file_name=self.path != self.edit.path and self.path.rpartition("/")[2] == self.edit.path.rpartition("/")[2],
+            places=math.log(places),
+            missing=bool(self.missing_names),
+            insertion=not repair.removed,
+            deletion=not repair.added,
+            size=math.log(1 + len(repair.added) + len(repair.removed)),
+            renamed=math.log(1 + self.match.renamed),
+            companions=len(self.companions) / max(len(self.repairs) - 1, 1) if len(self.repairs) > 1 else 1,
+        )
+
+    @cached_property
+    def companions(self) -> list[tuple[Repair, Match]]:
+        """These are the edit's other repairs that the copy's file needs too, each of which fits one place only."""
+        companions = []
+        for repair in self.repairs:
+            if repair == self.repair:
+                continue
+            places = [
+                match
+                for match in unrepaired_places(repair, self.code)
+                if match.evidence >= _LEAST_EVIDENCE_FOR_A_COMPANION
+            ]
+            if len(places) == 1 and (places[0].end <= self.match.start or self.match.end <= places[0].start):
+                companions.append((repair, places[0]))
+        return companions
+
+    @property
+    def placed_repairs(self) -> list[tuple[Repair, Match]]:
+        return [(self.repair, self.match), *self.companions]
+
+    def in_later_text(self, path: str, code: Code) -> "Copy | None":
+        """Return the same copy in an edited version of its file, or None if it is no longer there."""
+        if code.content == self.code.content:
+            return self if path == self.path else replace(self, path=path)
+        positions = FileEdit(self.path, path, self.code.content, code.content).new_position(self.match.start)
+        later_copies = copies_in(path, code, self.edit, self.repairs, self.repair, least_evidence=0)
+        return next((copy for copy in later_copies if copy.match.start in positions), None)
+
+    def original(self) -> Original:
+        return self.edit.original([repair for repair, _ in self.placed_repairs])
+
+    def patch(self) -> str | None:
+        replacements = [replacement(repair, self.edit.new, self.code, match) for repair, match in self.placed_repairs]
+        return patch(self.path, self.code, replacements, self.edit.new)
+
+    def _here(self, words: set[bytes]) -> set[bytes]:
+        return {self.match.names.get(word, word) for word in words}
+
+
+def copies_in(
+    path: str, code: Code, edit: FileEdit, repairs: list[Repair], repair: Repair, least_evidence: float
+) -> Iterator[Copy]:
+    for match in unrepaired_places(repair, code):
+        if match.evidence >= least_evidence:
+            copy = Copy(edit, repairs, repair, path, code, match)
+            if not copy.is_handled_otherwise and not copy.lacks_what_the_original_had:
+                yield copy

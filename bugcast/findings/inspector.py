@@ -1,0 +1,94 @@
+"""The one object that holds code against a team's past fixes. `audit`, `check` and the server all ask it."""
+
+from functools import cached_property
+from typing import Any
+
+from bugcast.findings import wording
+from bugcast.findings.code import Code
+from bugcast.findings.edits import Blobs, code_of
+from bugcast.findings.index import Index
+from bugcast.findings.intent import comment_declares
+from bugcast.findings.missed import Missed, Search, strongest
+from bugcast.findings.past_fixes import PastFixes
+from bugcast.findings.places import place_of
+from bugcast.findings.strength import LEAST_FOR_A_PAST_FIX
+from bugcast.project.snapshot import Snapshot
+from bugcast.results.findings import Finding
+from bugcast.scoring.rows import JavaFile
+
+
+class Inspector:
+    """An inspector belongs to one snapshot, and travels with it to another process."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.blobs = Blobs(snapshot.committed)
+        self._codes: dict[str, Code] = {}
+
+    @cached_property
+    def fixes(self) -> PastFixes | None:
+        """It is None where there is no history."""
+        table = self.snapshot.commit_table
+        return PastFixes(self.snapshot, table) if table else None
+
+    # The code that past fixes missed
+
+    @cached_property
+    def missed_by_path(self) -> dict[str, list[Missed]]:
+        """These are the places of each committed file that are worth reporting."""
+        by_path: dict[str, list[Missed]] = {}
+        for missed in strongest(self.candidates(), LEAST_FOR_A_PAST_FIX):
+            by_path.setdefault(missed.copy.path, []).append(missed)
+        return by_path
+
+    def candidates(self) -> list[Missed]:
+        """Return all the places of the commit that have what a fix corrected elsewhere, however weak."""
+        if not self.fixes:
+            return []
+        self.index.sort()
+        self.blobs.read([blob for path, blob in self.snapshot.committed.blobs.items() if self.may_be_ranked(path)])
+        search = Search(lambda: self.index, self.blobs, self.committed_codes)
+        return [missed for fix in self.fixes.all() for missed in search.missed_by_fix(fix)]
+
+    def missed_in(self, file: JavaFile, content: bytes) -> list[tuple[float, Finding]]:
+        """Return the strength and the finding of those places that this later text of a committed file still has."""
+        findings = []
+        for committed in self.missed_by_path.get(file.origin, []):
+            assert committed.fix and self.fixes
+            copy = committed.copy.in_later_text(file.path, code_of(content))
+            if not copy or comment_declares(copy.code, copy.match.start, self.fixes.commits_of(committed.fix)):
+                continue
+            place = place_of(file, copy.code, copy.match)
+            if not place.is_silenced:
+                fix, original = self.fixes.shown(committed.fix), copy.original()
+                message = wording.missed_by_fix(fix, original)
+                finding = place.finding("missed-copy", message, copy.patch(), fix, original)
+                findings.append((committed.strength, finding))
+        return findings
+
+    # Handing it to another process
+
+    def preload(self) -> None:
+        """Work out all that needs the whole repository, so that a copy in another process answers at once."""
+        self.snapshot.preload()
+        if self.fixes:
+            places = [missed for in_file in self.missed_by_path.values() for missed in in_file]
+            self.fixes.preload([missed.fix for missed in places if missed.fix])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"blobs": Blobs(self.snapshot.committed), "_codes": {}}
+
+    # The commit's code
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.snapshot, self.may_be_ranked)
+
+    def may_be_ranked(self, path: str) -> bool:
+        return not self.snapshot.selection.seems_left_out(path)
+
+    def committed_codes(self, paths: list[str]) -> dict[str, Code]:
+        unread = [path for path in paths if path not in self._codes]
+        contents = self.blobs.read([self.snapshot.committed.blobs[path] for path in unread])
+        self._codes |= dict(zip(unread, map(Code, contents), strict=True))
+        return {path: self._codes[path] for path in paths}

@@ -1,0 +1,28 @@
+"""How an author says that a fix is undone, or not repeated, on purpose."""
+
+import re
+from collections.abc import Sequence
+
+from bugcast.findings.code import Code
+from bugcast.java import lexer
+
+_COMMIT_NAME = re.compile(rb"\b[0-9a-f]{7,64}\b")
+
+
+def message_declares(messages: str, commits: Sequence[bytes], title: str) -> bool:
+    """Tell whether a message names one of a fix's commits, or has the subject that a revert of it is given."""
+    return _names_any(messages.encode(errors="replace"), commits) or f'Revert "{title.removesuffix("...")}' in messages
+
+
+def comment_declares(code: Code, position: int, commits: Sequence[bytes]) -> bool:
+    """Tell whether a comment in or above the method around this statement names one of a fix's commits."""
+    method = code.method_around(position)
+    start = code.end_of(method.start - 1) if method.start else 0
+    line_end = code.text.find(b"\n", code.end_of(method.stop - 1))
+    text = code.text[start:line_end] if line_end >= 0 else code.text[start:]
+    return _names_any(b" ".join(lexer.comments(text)), commits)
+
+
+def _names_any(text: bytes, commits: Sequence[bytes]) -> bool:
+    named = tuple(_COMMIT_NAME.findall(text.lower()))
+    return any(commit.startswith(named) for commit in commits)

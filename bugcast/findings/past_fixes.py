@@ -1,0 +1,175 @@
+"""The repairs that the team's fixes made. They depend on the commit alone, so they are cached for good."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from msgspec import Struct, msgpack
+from numpy.typing import NDArray
+
+from bugcast.findings.code import Code, key_of
+from bugcast.findings.repairs import Repair, repairs_between
+from bugcast.git.repository import Repository
+from bugcast.history.commit_table import CommitTable, title_of
+from bugcast.history.patches import read_edited_blobs
+from bugcast.java.layout import not_production
+from bugcast.project.snapshot import Snapshot
+from bugcast.results.items import Fix
+from bugcast.support.arrays import Ints
+
+# In a larger fix, most of what changed is not what was wrong.
+_MOST_LINES_WRITTEN = 60
+_MOST_FILES = 8
+_MOST_REPAIRS = 30
+
+_FIXES_IN_A_BATCH = 100
+_REPAIRS_KIND = "repairs"
+_SIGNATURES_KIND = "repair signatures"
+_STATEMENTS_IN_A_SIGNATURE = 3
+
+
+class FixedFile(Struct, array_like=True, frozen=True, gc=False):
+    path: str
+    old_blob: bytes
+    new_blob: bytes
+    repairs: list[Repair]
+
+
+@dataclass(frozen=True)
+class PastFix:
+    commit_index: int
+    name: bytes
+    chance: float
+    is_likely: bool  # It is sure enough to be called a fix on less evidence.
+    files: list[FixedFile]  # These are the files of production code that it edited.
+
+    @property
+    def repairs(self) -> list[Repair]:
+        return [repair for file in self.files for repair in file.repairs]
+
+
+class _Packed(NamedTuple):
+    files: bytes
+    signatures: bytes
+
+
+_DECODER = msgpack.Decoder(list[FixedFile])
+
+
+class PastFixes:
+    """The fixes up to a commit that are small enough to learn from."""
+
+    def __init__(self, snapshot: Snapshot, table: CommitTable) -> None:
+        self._snapshot = snapshot
+        self._table = table
+        self._titles = dict(table.titles)
+        is_small = (table.weight <= _MOST_LINES_WRITTEN) & (table.files <= _MOST_FILES)
+        self.commit_indexes = np.flatnonzero(table.is_fix & is_small)
+
+    def all(self) -> list[PastFix]:
+        return self.among(self.commit_indexes.tolist())
+
+    def among(self, commit_indexes: Collection[int]) -> list[PastFix]:
+        """Return those of these commits that are such fixes, newest first."""
+        table = self._table
+        fixes = np.intersect1d(np.array(list(commit_indexes), np.int64), self.commit_indexes)[::-1].tolist()
+        names = table.names[fixes].tolist()
+        packed = self._packed(_REPAIRS_KIND, names)
+        return [
+            PastFix(
+                commit_index=fix,
+                name=name,
+                chance=float(table.fix_chance[fix]),
+                is_likely=bool(table.is_likely_fix[fix]),
+                files=_DECODER.decode(packed[name]),
+            )
+            for fix, name in zip(fixes, names, strict=True)
+        ]
+
+    def shown(self, fix: PastFix) -> Fix:
+        table, log = self._table, self._snapshot.log
+        if fix.commit_index not in self._titles:
+            (commit,) = log.commits([[fix.name, *log.repository.parents([fix.name])[fix.name]]])
+            self._titles[fix.commit_index] = title_of(commit)
+        return Fix(table.short_name(fix.commit_index), table.day(fix.commit_index), self._titles[fix.commit_index])
+
+    def commits_of(self, fix: PastFix) -> list[bytes]:
+        """Return the fix's own commit, with its cherry-picked copies and the commits of its pull request."""
+        return list(self._table.names[self._table.change == fix.commit_index].tolist())
+
+    def not_in(self, other: "PastFixes") -> list[PastFix]:
+        """Return the fixes that another branch lacks."""
+        is_shared = np.isin(self._table.numbers[self.commit_indexes], other._table.numbers)
+        return self.among(self.commit_indexes[~is_shared].tolist())
+
+    def preload(self, to_be_shown: list[PastFix]) -> None:
+        self._signatures  # noqa: B018
+        for fix in to_be_shown:
+            self.shown(fix)
+
+    def that_may_have_corrected(self, runs: list[list[bytes]]) -> list[PastFix]:
+        """Return the fixes that began a repair at statements of the same shapes as some in one of these runs."""
+        wanted = [signature for run in runs for signature in _signatures_in(run)]
+        if not wanted:
+            return []
+        signatures, owners = self._signatures
+        return self.among(set(owners[np.isin(signatures, np.array(wanted, np.uint32))].tolist()))
+
+    @cached_property
+    def _signatures(self) -> tuple[NDArray[np.uint32], Ints]:
+        """These are the signature of every repair, and the commit index of its fix."""
+        names = self._table.names[self.commit_indexes].tolist()
+        packed = self._packed(_SIGNATURES_KIND, names)
+        signatures = np.frombuffer(b"".join(packed[name] for name in names), np.uint32)
+        counts = np.array([len(packed[name]) // signatures.itemsize for name in names], np.int64)
+        return signatures, np.repeat(self.commit_indexes, counts)
+
+    def _packed(self, kind: str, names: list[bytes]) -> dict[bytes, bytes]:
+        snapshot = self._snapshot
+        packed = snapshot.cache.get(kind, names)
+        unread = [name for name in names if name not in packed]
+        job = partial(_read_fixes, snapshot.log.repository)
+        for batch in snapshot.workers.batches("Reading fixes", job, unread, _FIXES_IN_A_BATCH):
+            by_kind = {
+                _REPAIRS_KIND: {name: fix.files for name, fix in batch.items()},
+                _SIGNATURES_KIND: {name: fix.signatures for name, fix in batch.items()},
+            }
+            for stored_kind, values in by_kind.items():
+                snapshot.cache.put(stored_kind, values)
+            packed |= by_kind[kind]
+        return packed
+
+
+def _read_fixes(repository: Repository, names: Sequence[bytes]) -> dict[bytes, _Packed]:
+    edits_of_fixes = [
+        [edit for edit in edits if edit.old_blob and edit.new_blob and not not_production(edit.path)]
+        for edits in read_edited_blobs(repository, names)
+    ]
+    # Git is much faster when the versions of a file come together.
+    by_path = sorted((edit for edits in edits_of_fixes for edit in edits), key=lambda edit: edit.path)
+    contents = repository.blobs(blob for edit in by_path for blob in (edit.new_blob, edit.old_blob))
+    packed = {}
+    for name, edits in zip(names, edits_of_fixes, strict=True):
+        files = []
+        for path, old_blob, new_blob in edits:
+            if repairs := repairs_between(Code(contents.get(old_blob, b"")), Code(contents.get(new_blob, b""))):
+                files.append(FixedFile(path, old_blob, new_blob, repairs))
+        if sum(len(file.repairs) for file in files) > _MOST_REPAIRS:
+            files = []
+        signatures = [signature for file in files for repair in file.repairs for signature in _signature_of(repair)]
+        packed[name] = _Packed(msgpack.encode(files), np.array(signatures, np.uint32).tobytes())
+    return packed
+
+
+def _signature_of(repair: Repair) -> Iterator[int]:
+    """A repair's signature stands for the shapes of the first statements around it. Too short a one has none."""
+    return _signatures_in([*repair.above[-1:], *repair.before, *repair.below][:_STATEMENTS_IN_A_SIGNATURE])
+
+
+def _signatures_in(statements: list[bytes]) -> Iterator[int]:
+    keys = np.array([key_of(statement) for statement in statements], np.uint32)
+    for start in range(len(keys) - _STATEMENTS_IN_A_SIGNATURE + 1):
+        yield crc32(keys[start : start + _STATEMENTS_IN_A_SIGNATURE].tobytes())

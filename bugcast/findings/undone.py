@@ -1,0 +1,165 @@
+"""Finding the past fixes that a change takes out again, at the places where they were made."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bugcast.findings.code import KEYWORDS, is_string, is_variable, key_of, parts_of, renamed, words_of
+from bugcast.findings.edits import FileEdit
+from bugcast.findings.matching import Match, unrepaired_places
+from bugcast.findings.noise import changes_behaviour, changes_declarations
+from bugcast.findings.past_fixes import FixedFile, PastFix, PastFixes
+from bugcast.findings.patching import patch, replacement
+from bugcast.findings.repairs import Repair, context_above, context_below
+from bugcast.history.commit_table import CommitTable
+from bugcast.history.past import Past
+
+_SLACK = 2  # Two alignments of the same code may differ by this many statements.
+
+
+class Undoing(NamedTuple):
+    """One repair of a fix stood in the old code of `edit`, and its new code has at `match` what was there before."""
+
+    file: FixedFile
+    repair: Repair
+    edit: FileEdit
+    as_it_stood: Repair  # This is the repair with the names and the context that it had in the old code.
+    match: Match
+
+    @property
+    def is_essential(self) -> bool:
+        return changes_behaviour(self.repair) and not changes_declarations(self.repair)
+
+
+@dataclass(frozen=True)
+class UndoneFix:
+    """A fix, with all of it that the change undoes in one file. What matters most comes first."""
+
+    fix: PastFix
+    undoings: list[Undoing]
+    is_whole: bool  # The change undoes all that the fix did.
+
+    @property
+    def edit(self) -> FileEdit:
+        return self.undoings[0].edit
+
+    def patch(self) -> str | None:
+        edit = self.edit
+        replacements = [replacement(one.as_it_stood, edit.old, edit.new, one.match) for one in self.undoings]
+        return patch(edit.path, edit.new, replacements, edit.old)
+
+
+def undone_fixes(
+    edits: list[FileEdit],
+    pasts: dict[str, Past],
+    fixes: PastFixes,
+    table: CommitTable,
+    whole_change: Callable[[], list[FileEdit]],
+) -> Iterator[UndoneFix]:
+    """`pasts` has the past of each old file. `whole_change` gives all the edits to which code may have been moved."""
+    undoings: dict[int, list[Undoing]] = {}
+    fix_at: dict[int, PastFix] = {}
+    for edit in edits:
+        lines_of_change = _lines_near_repairs(edit, pasts[edit.old_path], table)
+        for fix in fixes.among(lines_of_change):
+            fix_at[fix.commit_index] = fix
+            undoings.setdefault(fix.commit_index, []).extend(_undoings(fix, edit, lines_of_change[fix.commit_index]))
+    for commit_index, undone in sorted(undoings.items(), reverse=True):
+        fix = fix_at[commit_index]
+        undone = [undoing for undoing in undone if not _lives_on(undoing, undone, whole_change())]
+        is_whole = len(undone) >= len(fix.repairs)
+        if is_whole or (fix.is_likely and any(undoing.is_essential for undoing in undone)):
+            undone.sort(key=lambda undoing: not undoing.is_essential)
+            for path in dict.fromkeys(undoing.edit.path for undoing in undone):
+                in_file = [undoing for undoing in undone if undoing.edit.path == path]
+                yield UndoneFix(fix, in_file, is_whole)
+
+
+def _lines_near_repairs(edit: FileEdit, past: Past, table: CommitTable) -> dict[int, set[int]]:
+    """Return for each commit index the old lines, at or beside what the edit changes, that this commit touched."""
+    is_near = np.zeros(len(past.lines), np.bool_)
+    for repair in edit.repairs if len(past.lines) and edit.old.statements else []:
+        lines = edit.old.lines_of(max(repair.old_start - _SLACK - 1, 0), min(repair.old_end + _SLACK, len(edit.old.statements)))
+        is_near[past.lines.searchsorted(lines.start) : past.lines.searchsorted(lines.stop)] = True
+    lines_of_change: dict[int, set[int]] = {}
+    for line, change in zip(past.lines[is_near].tolist(), table.changes_of(past.marks[is_near]).tolist(), strict=True):
+        lines_of_change.setdefault(change, set()).add(line)
+    return lines_of_change
+
+
+def _undoings(fix: PastFix, edit: FileEdit, touched_lines: set[int]) -> Iterator[Undoing]:
+    taken: set[int] = set()  # A fix may make the same repair at several places.
+    for file in fix.files:
+        for repair in file.repairs:
+            standing = [match for match in _places_in_old_code(repair, edit, touched_lines) if match.start not in taken]
+            for stood in sorted(standing, key=lambda match: match.closeness, reverse=True):
+                if undoing := _undoing(file, repair, edit, stood):
+                    taken.add(stood.start)
+                    yield undoing
+                    break
+
+
+def _places_in_old_code(repair: Repair, edit: FileEdit, touched_lines: set[int]) -> Iterator[Match]:
+    """Yield the places that the edit changes, that have what the repair wrote, and that its commit did touch."""
+    for changed in edit.repairs:
+        starts = range(changed.old_start - len(repair.after) - _SLACK, changed.old_end + _SLACK + 1)
+        for match in unrepaired_places(repair.reversed(), edit.old, starts):
+            lines = edit.old.lines_of(max(match.start - _SLACK, 0), min(match.end + 1, len(edit.old.statements)))
+            if not touched_lines.isdisjoint(lines):
+                yield match
+
+
+def _undoing(file: FixedFile, repair: Repair, edit: FileEdit, stood: Match) -> Undoing | None:
+    as_it_stood = Repair(
+        above=context_above(edit.old, stood.start),
+        before=renamed(repair.before, stood.names),
+        after=edit.old.statements[stood.start : stood.end],
+        below=context_below(edit.old, stood.end),
+        old_start=stood.start,
+        new_start=stood.start,
+    )
+    positions = edit.new_position(stood.start)
+    starts = range(positions.start - _SLACK, positions.stop + _SLACK)
+    matches = [match for match in unrepaired_places(as_it_stood, edit.new, starts) if match.above or match.below]
+    if not matches:
+        return None
+    match = max(matches, key=lambda match: match.closeness)
+    # The old code may have had the same beside the repair all along, or the repair may have shifted by a statement.
+    old_starts = range(stood.start - _SLACK, stood.end + _SLACK)
+    rivals = [
+        *unrepaired_places(as_it_stood, edit.old, old_starts),
+        *unrepaired_places(as_it_stood.reversed(), edit.new, starts),
+    ]
+    if any(rival.closeness >= match.closeness for rival in rivals):
+        return None
+    return Undoing(file, repair, edit, as_it_stood, match)
+
+
+def _lives_on(undoing: Undoing, all_undone: list[Undoing], edits: list[FileEdit]) -> bool:
+    """Tell whether the change writes elsewhere what the repair had brought in: it was moved, or put in other words."""
+    restored = Counter(key_of(statement) for one in all_undone for statement in one.as_it_stood.removed)
+    written = []
+    for edit in edits:
+        for repair in edit.repairs:
+            taken_out = Counter(map(key_of, repair.removed))
+            for statement in repair.added:
+                key = key_of(statement)
+                if restored[key]:
+                    restored[key] -= 1
+                elif taken_out[key]:
+                    taken_out[key] -= 1  # Only its names have changed.
+                else:
+                    written.append(statement)
+    repair = undoing.as_it_stood
+    brought = _telling_words(repair.added) - _telling_words(repair.removed)
+    return bool(brought) and 2 * len(brought & words_of(written)) > len(brought)
+
+
+def _telling_words(statements: list[bytes]) -> set[bytes]:
+    """These survive when code is moved or rewritten: the methods and types that it uses, and a few keywords."""
+    names = {name for statement in statements for name in parts_of(statement).names}
+    changeable = {name for name in names if is_variable(name) or is_string(name)}
+    return words_of(statements) - changeable - (KEYWORDS - {b"null", b"synchronized", b"finally", b"instanceof"})
