@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -125,7 +126,7 @@ def _reversed(snapshot: Snapshot, commit: Commit) -> list[EditedText]:
     files = []
     for path, _, old_text, new_text in texts_of(snapshot, commit):
         old, new = (lexer.cleaned(text).splitlines(keepends=True) for text in (old_text, new_text))
-        text = today = snapshot.committed.content(path)
+        text = today = snapshot.committed.contents([blobs[path]])[blobs[path]]
         for span in _hunks(old, new):
             fixed, unfixed = b"".join(new[span[1]]), b"".join(old[span[0]])
             if text.count(fixed) != 1:
@@ -227,9 +228,8 @@ def _is_at(finding: Finding, place: _Place, applied: _Place, growth: int) -> boo
 
 def _without_history(snapshot: Snapshot, commit: bytes) -> Snapshot:
     """A change's own copies are found without any history, which would take long to read at each commit."""
-    earlier = snapshot.at(commit)
-    vars(earlier)["_timeline_or_why_not"] = "it is not needed"
-    return earlier
+    as_if_shallow = replace(snapshot.log.repository, shallow=True)
+    return replace(snapshot.at(commit), root=replace(snapshot.root, repository=as_if_shallow))
 
 
 # An audit at a past date

@@ -66,6 +66,8 @@ def _match_at(repair: Repair, code: Code, start: int) -> Match | None:
     if not all(map(names.bind, repair.before, statements[start:end])):
         return None
     above = _matching_context(repair.above[::-1], statements[max(start - len(repair.above), 0) : start][::-1], names)
+    if above < min(len(repair.above), start) and _are_heads(repair.above[-above - 1], statements[start - above - 1]):
+        above += 1  # The same code begins a method of another name or signature.
     below = _matching_context(repair.below, statements[end : end + len(repair.below)], names)
     if not repair.before and not (above and below):
         return None  # Where code is only inserted, the place is told by both its sides.
@@ -75,12 +77,15 @@ def _match_at(repair: Repair, code: Code, start: int) -> Match | None:
     return Match(start, end, above, below, names.ours, len(shared) + len(renamed_variables) / 2)
 
 
+def _are_heads(statement: bytes, other: bytes) -> bool:
+    return key_of(statement) == key_of(other) == METHOD_HEAD
+
+
 def _matching_context(ours: list[bytes], theirs: list[bytes], names: "_Names") -> int:
     """Count the statements that match, going away from the repair."""
     matching = 0
     for our_statement, their_statement in zip(ours, theirs, strict=False):
-        are_heads = key_of(our_statement) == key_of(their_statement) == METHOD_HEAD
-        if not names.bind(our_statement, their_statement) and not are_heads:
+        if not names.bind(our_statement, their_statement):
             break
         matching += 1
     return matching

@@ -25,6 +25,8 @@ _MOST_LINES_WRITTEN = 60
 _MOST_FILES = 8
 _MOST_REPAIRS = 30
 
+_NEAR_MISS = 0.5  # A commit with this share of the chance that makes a fix is one if it says so, and is undone whole.
+
 _FIXES_IN_A_BATCH = 100
 _REPAIRS_KIND = "repairs"
 _SIGNATURES_KIND = "repair signatures"
@@ -68,6 +70,7 @@ class PastFixes:
         self._titles = dict(table.titles)
         is_small = (table.weight <= _MOST_LINES_WRITTEN) & (table.files <= _MOST_FILES)
         self.commit_indexes = np.flatnonzero(table.is_fix & is_small)
+        self._with_near_misses = np.flatnonzero((table.fix_chance >= _NEAR_MISS * table.threshold) & is_small)
 
     def all(self) -> list[PastFix]:
         return self.among(self.commit_indexes.tolist())
@@ -75,7 +78,7 @@ class PastFixes:
     def among(self, commit_indexes: Collection[int]) -> list[PastFix]:
         """Return those of these commits that are such fixes, newest first."""
         table = self._table
-        fixes = np.intersect1d(np.array(list(commit_indexes), np.int64), self.commit_indexes)[::-1].tolist()
+        fixes = np.intersect1d(np.array(list(commit_indexes), np.int64), self._with_near_misses)[::-1].tolist()
         names = table.names[fixes].tolist()
         packed = self._packed(_REPAIRS_KIND, names)
         return [

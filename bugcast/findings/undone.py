@@ -71,7 +71,7 @@ def undone_fixes(
         fix = fix_at[commit_index]
         undone = [undoing for undoing in undone if not _lives_on(undoing, undone, whole_change())]
         is_whole = len(undone) >= len(fix.repairs)
-        if is_whole or (fix.is_likely and any(undoing.is_essential for undoing in undone)):
+        if is_whole or any(undoing.is_essential for undoing in undone):
             undone.sort(key=lambda undoing: not undoing.is_essential)
             for path in dict.fromkeys(undoing.edit.path for undoing in undone):
                 in_file = [undoing for undoing in undone if undoing.edit.path == path]
