@@ -1,11 +1,13 @@
+import random
+import re
 import shutil
 
 import pytest
 
 from bugcast.model.file import SHIPPED
-from bugcast.project.comparison import EarlierSelf
-from bugcast.review.gate import is_past_margin
 from repos import CART, MAIN, cart, java, method, tangle, worse_cart
+
+TOTAL = "Cart.total(int)"
 
 
 @pytest.fixture
@@ -26,43 +28,132 @@ def with_total(extra):
     return {CART: java("Cart", method("add"), method("total", 4, extra), method("clear"))}
 
 
-def test_making_a_risky_method_worse_fails_only_a_gate(gate, shop, check):
+def with_new(*methods):
+    return {CART: java("Cart", method("add"), method("total", 4), method("clear"), *methods)}
+
+
+def blocks(number, name="step"):
+    """Each block has five lines and a cognitive complexity of 3."""
+    return "".join(
+        f"        for (int item : {name}Items{n}()) {{\n            if (item > {n}) {{\n"
+        f"                {name}{n}(item, amount);\n            }}\n        }}\n"
+        for n in range(number)
+    )
+
+
+def methods_of(report):
+    return {method["name"]: method for item in report["items"] for method in item["methods"]}
+
+
+def test_making_a_method_tangled_fails_only_a_gate(gate, shop, check):
     failed, report = gate({CART: worse_cart()})
-    (found,) = report["items"][0]["methods"]
-    assert (failed, found["verdict"], found["band_before"]) == (["Cart.total(int)"], "worse", "high")
-    assert found["risk"] > 1.25 * found["risk_before"] > 0
-    assert check(shop)["code"] == 0
+    found = methods_of(report)[TOTAL]
+    assert (failed, found["verdict"], found["band_before"]) == ([TOTAL], "worse", "high")
+    assert (found["complexity_before"], found["complexity"]) == (1, 85)
+    (finding,) = report["findings"]
+    assert list(finding) == ["rule", "path", "name", "start_line", "end_line", "message", "fails", "patch", "fix"]
+    assert (finding["rule"], finding["path"], finding["name"], finding["fails"]) == ("tangled", CART, TOTAL, True)
+    assert "rose from 1 to 85; the limit is 25" in finding["message"]
+    advisory = check(shop)
+    assert (advisory["code"], advisory["findings"]) == (0, [finding | {"fails": False}])
 
 
-def test_a_small_fix_in_a_risky_method_passes(gate):
-    failed, report = gate(with_total("        if (totalResult < 0) {\n            throw new Negative();\n        }\n"))
-    assert (failed, report["items"][0]["band"]) == ([], "high")
+def test_extracting_the_named_lines_passes_the_gate_and_leaves_what_was_said(gate):
+    files = with_total(blocks(12))
+    (finding,) = gate(files)[1]["findings"]
+    first, last, left = map(int, re.search(r"Extract lines (\d+)-(\d+) .* leaves (\d+)", finding["message"]).groups())
+    assert (first, last) == (finding["start_line"], finding["end_line"])
+    lines = files[CART].splitlines(keepends=True)
+    helper = ["    void part(int amount) {\n", *lines[first - 1 : last], "    }\n"]
+    failed, report = gate(
+        {CART: "".join([*lines[: first - 1], "        part(amount);\n", *lines[last:-1], *helper, "}\n"])}
+    )
+    assert (failed, report["partial"], methods_of(report)[TOTAL]["complexity"]) == ([], [], left)
+
+
+def test_lines_that_a_return_leaves_are_not_the_ones_to_extract(gate):
+    returning = blocks(5, "first").replace("(item, amount);", "(item, amount); return 0;")
+    files = with_new(method("sum", 0, returning + blocks(4, "second")))
+    (finding,) = gate(files)[1]["findings"]
+    named = "".join(files[CART].splitlines()[finding["start_line"] - 1 : finding["end_line"]])
+    assert "second" in named
+    assert "return" not in named
 
 
 @pytest.mark.parametrize(
-    "padding", ["\n" * 300, "        // a comment\n" * 300, "        ;\n" * 300, "        pad++;\n" * 99]
+    "edit",
+    [
+        lambda text: text.replace(
+            "        return total", "if (a == null || b == null || c < 0) throw e;\nreturn total"
+        ),
+        lambda text: text.replace(
+            "            amount = sum(amount, prices[i5]", "if (x) go(); amount = sum(0, prices[i5]"
+        ),
+        lambda text: text.replace(tangle(), "        if (prices != null) {\n" + tangle() + "        }\n"),
+        lambda text: text.replace("        return total", '        log("step");\n' * 32 + "        return total"),
+        lambda text: text.replace(tangle(), tangle(depth=5)),
+    ],
+    ids=["a guard", "a check deep inside", "a check around it all", "logging", "a simplification"],
 )
-def test_padding_does_not_help(gate, padding):
-    assert gate(with_total(tangle() + padding))[0] == ["Cart.total(int)"]
-    added = java("Cart", method("add"), method("total", 4), method("clear"), method("sum", 0, tangle() + padding))
-    assert gate({CART: added})[0] == ["Cart.sum(int)"]
+def test_a_tangled_method_can_still_be_fixed_and_simplified(shop, gate, edit):
+    shop.commit("fix: tangle", {CART: worse_cart()})
+    failed, report = gate({CART: edit(worse_cart())}, band="medium")
+    assert (failed, report["findings"], methods_of(report)[TOTAL]["verdict"]) == ([], [], "edited")
 
 
-def test_a_long_table_is_not_taken_for_padding(gate):
-    table = method("table", 0, "".join(f"        sizes[{n}] = {n};\n" for n in range(200)))
-    assert gate({MAIN + "Table.java": java("Table", table)})[0] == []
+def test_code_with_no_branches_is_never_stopped(gate):
+    table = "    void fill() {\n" + "".join(f"        put({n}, size({n}));\n" for n in range(200)) + "    }\n"
+    assert gate(with_new(table), band="medium")[0] == []
 
 
-def test_the_margin_is_wider_in_a_large_repository():
-    def is_past(lines, is_new, repository_lines):
-        size, band = (0, "low") if is_new else (20, "high")
-        return is_past_margin(
-            EarlierSelf(size, size, band, is_new, False), size + lines, size + lines, repository_lines
-        )
+@pytest.mark.parametrize("seed", range(4))
+def test_a_verdict_depends_on_the_tangle_alone_and_more_of_it_never_passes(gate, shop, seed):
+    chance, is_new = random.Random(seed), seed % 2
+    paddings = ["", "\n" * 300, "        // why\n" * 300, "        pad++;\n" * 99, "        log(amount);\n" * 99]
+    neighbours = ["", "    // done\n", method("neighbour"), "    int size() { return 0; }\n"]
+    for number in (1, 4, 8, 9, 10, 30, 90):
+        shop.git("reset", "--hard")
+        path = chance.choice([CART, *(f"{MAIN}Part{n}.java" for n in range(5))])
+        text, extra = (shop.path / path).read_text(), blocks(number) + chance.choice(paddings)
+        if is_new:
+            added = chance.choice(neighbours) + method("sum", 0, extra)
+            text = text.replace("    }\n\n", chance.choice(["", "        // end\n"]) + "    }\n\n" + added + "\n", 1)
+        else:
+            text = text.replace("        return", extra + "        return", 1)
+        failed, _ = gate({path: text})
+        assert len(failed) == (1 + 3 * number > 25)
 
-    assert [is_past(lines, False, 100) for lines in (6, 7)] == [False, True]
-    assert [is_past(lines, False, 100_000) for lines in (10, 11)] == [False, True]
-    assert [is_past(lines, True, 100_000) for lines in (30, 31)] == [False, True]
+
+def test_the_limits_are_settings_and_medium_is_stricter(shop, gate):
+    files = with_new(method("sum", 0, blocks(6)))
+    assert (gate(files)[0], gate(files, band="medium")[0]) == ([], ["Cart.sum(int)"])
+    shop.commit("Be strict", {CART: cart(total=4), ".bugcast.toml": "[complexity]\nhigh = 3\n"})
+    assert gate(with_new(method("sum", 0, blocks(1))))[0] == ["Cart.sum(int)"]
+
+
+@pytest.mark.parametrize("how", ["as it was", "to another class", "with other names"])
+def test_extracting_a_helper_is_credited_and_brings_no_warning(shop, gate, bugcast, how):
+    shop.commit("fix: tangle", with_total(blocks(10) + blocks(3, "other")))
+    body = blocks(10).replace("item", "entry") if how == "with other names" else blocks(10)
+    helper = "    void part(int amount) {\n" + body + "    }\n"
+    rest = [method("add"), method("total", 4, "        part(amount);\n" + blocks(3, "other")), method("clear")]
+    files = {CART: java("Cart", *rest, helper)}
+    if how == "to another class":
+        files = {CART: java("Cart", *rest), MAIN + "Parts.java": java("Parts", helper)}
+    failed, report = gate(files)
+    assert (failed, report["findings"]) == ([], [])
+    assert [gate({}, path)[0] for path in files] == [[]] * len(files)
+    assert "simplified: cognitive complexity 40 to 10" in bugcast("check").out
+    assert "::warning" not in bugcast("check", "--format", "github").out
+
+
+def test_a_method_that_is_rewritten_with_other_parameters_is_still_itself(shop, gate):
+    shop.commit("fix: tangle", with_total(blocks(14)))
+    rewritten = (
+        "    long total(long sum, int tax) {\n" + blocks(10, "again").replace("item", "entry") + "return 0;\n}\n"
+    )
+    failed, report = gate({CART: java("Cart", method("add"), rewritten, method("clear"))})
+    assert (failed, methods_of(report)["Cart.total(long, int)"]["complexity_before"]) == ([], 43)
 
 
 def test_comments_do_not_move_a_score(shop, gate):
@@ -103,7 +194,8 @@ def test_a_newly_silenced_method_passes_and_is_reported_once(shop, gate):
     "dodge",
     [
         {".bugcast.toml": 'exclude = ["Cart.java"]'},
-        {".bugcast.toml": "[bands]\nfloor = 9\n"},
+        {".bugcast.toml": "[complexity]\nhigh = 999\n"},
+        {CART: worse_cart().replace("class Cart {", "import org.junit.Test;\nclass Cart { @Test void t() { }")},
         {".bugcast.toml": "not TOML"},
         {".gitattributes": "Cart.java linguist-generated\n"},
         {CART: worse_cart().replace("class", '@Generated("x") class')},

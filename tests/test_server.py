@@ -39,11 +39,6 @@ def editor(connect, shop, uri):
     return client
 
 
-def with_imports(text):
-    """Without history, a file that depends on nothing is taken for a quiet one, whatever is in it."""
-    return text.replace("\n\n", "\n" + "".join(f"import other.Type{n};\n" for n in range(20)), 1)
-
-
 def names(diagnostics):
     return [each["data"]["name"] for each in diagnostics]
 
@@ -57,7 +52,9 @@ def test_a_warning_on_the_name_with_the_numbers_of_rank(editor, shop, rank, uri)
     (found,), item = editor.first, rank(shop)["items"][0]
     assert found["range"] == {"start": {"line": 13, "character": 8}, "end": {"line": 13, "character": 13}}
     assert (found["severity"], found["source"]) == (2, "bugcast")
-    assert found["message"] == f"High defect risk: {item['reasons'][0]}"
+    assert found["message"] == (
+        f"High defect risk: {item['reasons'][0]}. Before you change it, check that a test covers each past fix."
+    )
     assert found["data"] == pytest.approx({key: item[key] for key in ("name", "risk", "risk_per_loc")})
 
     edited = java("Cart", method("add"), method("total", 4, TANGLE), method("clear"))
@@ -69,7 +66,7 @@ def test_a_warning_on_the_name_with_the_numbers_of_rank(editor, shop, rank, uri)
 
 def test_it_answers_from_shape_first_says_so_and_shows_progress(connect, shop, uri):
     client = connect(shop, options={"diagnostics": "medium"})
-    client.open(uri, with_imports(java("Cart", method("add", 0, TANGLE), method("total", 4))))
+    client.open(uri, java("Cart", method("add", 0, TANGLE), method("total", 4)))
     assert "from code shape alone, while history is indexed" in client.diagnostics(uri)[0]["message"]
     assert not any("shape alone" in each["message"] for each in client.settled(uri))
     kinds = [params["value"]["kind"] for params in client.sent("$/progress")]
@@ -238,7 +235,7 @@ def test_several_folders_and_the_ranking(connect, shop, rank, tmp_path):
 
 def test_a_lone_file_is_judged_by_its_shape(connect, tmp_path):
     uri, client = (tmp_path / "new/A.java").as_uri(), connect(options={"diagnostics": "medium"})
-    client.open(uri, with_imports(java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n")))
+    client.open(uri, java("A", method("tangled", 0, TANGLE), "    int size() { return 0; }\n"))
     assert names(client.settled(uri)) == ["A.tangled(int)"]
 
 
@@ -266,3 +263,40 @@ def test_the_hover_invents_no_edit_where_initializers_share_a_name(editor, shop,
     editor.change(uri, text)
     editor.settled(uri)
     assert "last commit" not in hover(editor, uri, {"line": 5, "character": 5})
+
+
+def test_a_new_tangle_is_warned_of_with_what_to_extract_and_a_tidy_method_is_not(editor, shop):
+    path = shop.path / MAIN / "Part1.java"
+    tidy = "    int twice(int amount) {\n        int sum = amount + amount;\n        return sum;\n    }\n"
+    editor.open(path.as_uri(), path.read_text().removesuffix("}\n") + tidy + method("sum", 0, TANGLE) + "}\n")
+    (found,) = editor.diagnostics(path.as_uri())
+    assert (found["code"], found["severity"], names([found])) == ("tangled", 2, ["Part1.sum(int)"])
+    assert "the limit is 25" in found["message"]
+    assert "extracting lines" in found["message"]
+
+
+def test_simplifying_is_credited_and_its_helper_brings_no_warning(editor, shop, uri):
+    tangled = java("Cart", method("add"), method("total", 4, TANGLE), method("clear"))
+    shop.commit("fix: tangle", {CART: tangled})
+    editor.change(uri, tangled)
+    assert [each["code"] for each in editor.settled(uri)] == ["high-risk"]
+    helper = "    void part() {\n" + TANGLE + "    }\n"
+    editor.change(uri, java("Cart", method("add"), method("total", 4, "        part();\n"), method("clear"), helper))
+    editor.save(uri)
+    assert "Cart.part()" not in names(editor.diagnostics(uri))
+    assert "simplified: cognitive complexity 85 to 1" in hover(editor, uri)
+
+
+def test_a_method_that_is_cut_from_one_open_file_and_pasted_into_another_keeps_its_past(editor, shop, uri):
+    path = shop.path / MAIN / "Part1.java"
+    editor.open(path.as_uri(), path.read_text())
+    editor.change(uri, TEXT + "\n")
+    editor.save(uri)
+    texts = {CART: java("Cart", method("add"), method("clear"))}
+    texts[MAIN + "Part1.java"] = path.read_text().removesuffix("}\n") + method("total", 4) + "}\n"
+    hover(editor, uri)
+    shop.write(texts)
+    for name, text in texts.items():
+        editor.change((shop.path / name).as_uri(), text)
+        editor.save((shop.path / name).as_uri())
+    editor.wait("textDocument/publishDiagnostics", lambda sent: sent["uri"] != uri and "4 fixes" in str(sent))
