@@ -14,7 +14,9 @@ def large(tmp_path):
     parts = {
         f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}")) for n in range(snapshot.LEAST_FILES_FOR_AN_ANCHOR)
     }
-    fixes = [(30, f"fix: case {n}", {CART: cart(total=n)}) for n in range(1, 5)]
+    # With this many fixes, one more does not change the repository's pace enough to move the anchor.
+    fixes = [(0.1, "fix: a part", {f"{MAIN}Part{n}.java": java(f"Part{n}", method(f"step{n}", 2))}) for n in range(90)]
+    fixes += [(30, f"fix: case {n}", {CART: cart(total=n)}) for n in range(1, 5)]
     return Repo(tmp_path / "large").commit_many([(1, "Start", parts | {CART: cart()}), *fixes])
 
 
@@ -25,7 +27,7 @@ def calibrations(monkeypatch):
     return calls
 
 
-def test_the_anchor_moves_only_with_time_or_with_many_edits(large, check, rank, calibrations):
+def test_the_anchor_moves_only_with_time_many_edits_or_another_pace(large, check, rank, calibrations):
     def assert_calibrated(times):
         large.write({CART: worse_cart()})
         del calibrations[:]

@@ -47,7 +47,9 @@ def test_the_text_is_brief_and_keeps_old_risk_apart_from_new(shop, report):
     assert "Cart.total(int), line 14: was already risky" in lines[3]
     assert "20% of the reading effort ends here" in lines[[line[:2] for line in lines].index(" 2") - 1]
     shop.write({CART: worse_cart()})
-    assert re.search(r"made worse: risk up \d+%.*FAILS", report("text", "--fail-on", "high"))
+    shown = report("text", "--fail-on", "high")
+    assert re.match(r"tangled .*Cart.total\(int\)  FAILS\n.*extracting lines \d+-\d+", shown)
+    assert "made worse: cognitive complexity 1 to 85" in shown
 
 
 @pytest.mark.parametrize("style", ["text", "json", "markdown", "github", "sarif", "gitlab"])
@@ -107,7 +109,7 @@ def test_a_gitlab_fingerprint_outlives_lines_and_scores(shop, report):
     assert before["fingerprint"] == after["fingerprint"]
     assert before["description"] != after["description"]
     assert after["location"]["lines"]["begin"] == before["location"]["lines"]["begin"] + 2
-    assert (after["check_name"], after["severity"], after["location"]["path"]) == ("bugcast/raised-risk", "major", CART)
+    assert (after["check_name"], after["severity"], after["location"]["path"]) == ("bugcast/tangled", "major", CART)
 
 
 def test_the_gitlab_job_runs(shop):

@@ -67,10 +67,17 @@ class Thresholds:
 
 
 def _risk_after(share: float, falling_risk: Floats, loc: Floats) -> float:
-    """Return the risk of the first item that is not within this share of the lines."""
+    """Return a risk between the last item within this share of the lines and the first one beyond it.
+
+    It lies halfway, so that the slightest edit does not lift the next item into the band.
+    """
     middles = np.cumsum(loc) - loc / 2
     within = int(np.searchsorted(middles, share * loc.sum(), side="right"))
     # In a small repository the worst item alone is over the share. It is let in if it stands out.
     if not within and len(loc) > 1 and falling_risk[0] > _STANDS_OUT * falling_risk[1:].mean():
         within = 1
-    return float(falling_risk[within]) if within < len(falling_risk) else 0.0
+    if within == len(falling_risk):
+        return 0.0
+    if within == 0:  # Nothing is in the band now, and an item would have to stand out to get there.
+        return float(_STANDS_OUT * falling_risk[0])
+    return float(np.sqrt(falling_risk[within - 1] * falling_risk[within]))

@@ -39,7 +39,7 @@ def diagnostics(assessment: Assessment, settings: EditorSettings, codec: Positio
     if settings.diagnostics == "off":
         return []
     tangles = assessment.tangles(settings.diagnostics)
-    tangled = [method for method in assessment.methods if method.row in tangles]
+    tangled = [method for method in assessment.methods if method.row in tangles][: settings.most_per_file]
     # A helper that was just extracted has its lines' past, but tidying up must not be answered with a new warning.
     risky = [
         method
@@ -47,15 +47,15 @@ def diagnostics(assessment: Assessment, settings: EditorSettings, codec: Positio
         if method.band in BANDS_SHOWN[settings.diagnostics]
         and method.row not in tangles
         and not assessment.is_extracted(method)
-    ][: settings.most_per_file]
+    ][: settings.most_per_file - len(tangled)]
 
     def on_name(method: ScoredMethod, message: str, band: Band, code: str) -> types.Diagnostic:
         place = name_range(assessment, method.declared, codec)
         data = {"name": method.declared.name, "risk": method.risk, "risk_per_loc": method.rate}
         return types.Diagnostic(place, printable(message), _SEVERITY[band], code=code, source=SOURCE, data=data)
 
-    found = [on_name(method, tangles[method.row].message, Band.HIGH, "tangled") for method in tangled]
     caveat = f" ({assessment.caveat})" if assessment.caveat else ""
+    found = [on_name(method, tangles[method.row].message + caveat, Band.HIGH, "tangled") for method in tangled]
     for method, reasons in zip(risky, assessment.reasons(risky), strict=True):
         assert method.band
         why = reasons[0] if reasons else f"{never_zero(method.risk)} fixes expected in a year"

@@ -48,17 +48,21 @@ def fingerprint(identity: bytes) -> str:
 
 
 def _without_fingerprints(review: Review) -> Iterator[Alert]:
-    changed_lines = {(method.path, method.name): method.changed_lines for method in review.methods}
+    """A tangled method has one alert, which tells of its risk too."""
+    methods = {(method.path, method.name): method for method in review.methods}
+    tangled = {(finding.path, finding.name) for finding in review.findings if finding.rule == "tangled"}
     for finding in review.findings:
-        lines = finding.start_line, finding.end_line
-        if finding.rule == "tangled":  # A platform shows an alert on a pull request only if its lines are in the diff.
-            lines = changed_lines.get((finding.path, finding.name), lines)
-        message = printable(f"{finding.name}: {finding.message}")
-        yield Alert(finding.rule, "error" if finding.fails else "warning", finding.path, lines, finding.name, message)
+        lines, message = (finding.start_line, finding.end_line), f"{finding.name}: {finding.message}"
+        if finding.rule == "tangled" and (method := methods.get((finding.path, finding.name))):
+            # A platform shows an alert on a pull request only if its lines are in the diff.
+            lines = method.changed_lines
+            message = " ".join([message, *phrases.sentences(method)])
+        level: Level = "error" if finding.fails else "warning"
+        yield Alert(finding.rule, level, finding.path, lines, finding.name, printable(message))
     for method in review.methods:
-        if method.band != Band.LOW:
+        if method.band != Band.LOW and (method.path, method.name) not in tangled:
             rule = "raised-risk" if method.is_raised else "existing-risk"
-            level: Level = "warning" if method.is_raised else "note"
+            level = "warning" if method.is_raised else "note"
             yield Alert(rule, level, method.path, method.changed_lines, method.name, printable(phrases.alert(method)))
     for silenced in review.newly_silenced:
         message = printable(f"{silenced.name} {phrases.SILENCED}.")

@@ -65,7 +65,11 @@ def facts(method: ChangedMethod) -> list[str]:
 def alert(method: ChangedMethod) -> str:
     """Say it all in one message, for a platform that shows one at each place. It holds users' text."""
     lead = f"{method.name}: {method.band} defect risk, {verdict(method)}."
-    return " ".join([lead, *(f"{fact[0].upper()}{fact[1:]}." for fact in facts(method))])
+    return " ".join([lead, *sentences(method)])
+
+
+def sentences(method: ChangedMethod) -> list[str]:
+    return [f"{fact[0].upper()}{fact[1:]}." for fact in facts(method)]
 
 
 def habit(missing: MissingFile) -> str:
