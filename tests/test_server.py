@@ -300,3 +300,9 @@ def test_a_method_that_is_cut_from_one_open_file_and_pasted_into_another_keeps_i
         editor.change((shop.path / name).as_uri(), text)
         editor.save((shop.path / name).as_uri())
     editor.wait("textDocument/publishDiagnostics", lambda sent: sent["uri"] != uri and "4 fixes" in str(sent))
+
+
+def test_the_rankings_uris_stay_under_a_folder_that_was_opened_through_a_link(connect, shop, tmp_path):
+    (tmp_path / "link").symlink_to(shop.path)
+    report = connect(tmp_path / "link").request("workspace/executeCommand", command="bugcast.ranking", arguments=[1])
+    assert report["items"][0]["uri"] == (tmp_path / "link" / CART).as_uri()

@@ -2,14 +2,14 @@
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from bugcast_server.indexer import RUN_MODULE
 
 
-async def ranking(places: Iterable[tuple[Path, Path]], top: int) -> dict[str, Any]:
+async def ranking(places: Iterable[tuple[Path, Path]], top: int, uri_of: Callable[[Path], str]) -> dict[str, Any]:
     """`places` holds each folder to rank, with its project's root. Items are as in JSON, and have a `uri`."""
     items, notes = {}, []
     for folder, root in places:
@@ -39,6 +39,6 @@ async def ranking(places: Iterable[tuple[Path, Path]], top: int) -> dict[str, An
         report = json.loads(output)
         notes += report["notes"]
         for item in report["items"]:
-            uri = (root / item["path"]).as_uri()
+            uri = uri_of(root / item["path"])
             items[uri, item["start_line"], item["name"]] = item | {"uri": uri}
     return {"items": sorted(items.values(), key=lambda item: -item["risk_per_loc"])[:top], "notes": notes}

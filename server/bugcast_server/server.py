@@ -86,7 +86,7 @@ def create_server() -> LanguageServer:
             places = _places_to_rank(session)
         except BugcastError as error:
             return {"items": [], "notes": [str(error)]}
-        return await ranking(places.items(), top)
+        return await ranking(places.items(), top, session.uri_of)
 
     return server
 

@@ -53,9 +53,19 @@ class Session:
 
     @property
     def open_folders(self) -> list[Path]:
+        return [folder.resolve() for folder in self._folders_as_opened()]
+
+    def uri_of(self, file: Path) -> str:
+        """Spell a resolved path as the editor does. It may have opened the folder through a link."""
+        for folder in self._folders_as_opened():
+            if file.is_relative_to(folder.resolve()):
+                return (folder / file.relative_to(folder.resolve())).as_uri()
+        return file.as_uri()
+
+    def _folders_as_opened(self) -> list[Path]:
         workspace = self._server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
-        return list(filter(None, map(local_path, uris)))
+        return [Path(path) for path in map(to_fs_path, uris) if path]
 
     def configure(self, given: object) -> None:
         try:
