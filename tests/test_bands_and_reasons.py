@@ -85,3 +85,11 @@ def test_only_the_lines_added_to_an_enum_are_charged(shop, check):
 def test_a_change_with_no_ranked_code_has_no_chance(shop, check):
     shop.write({"src/test/java/CartTest.java": cart()})
     assert check(shop)["change"] is None
+
+
+def test_a_change_to_trivial_code_does_not_lead_a_review(fussy, check):
+    mode = (fussy.path / MAIN / "Mode.java").read_text().replace("GIFT", "VOUCHER")
+    fussy.write({MAIN + "Mode.java": mode, MAIN + "Part0.java": java("Part0", method("step0x0", 1))})
+    first, last = check(fussy)["items"]
+    assert (first["name"], last["name"]) == ("Part0.java", "Mode.java")
+    assert last["risk_per_loc"] > first["risk_per_loc"]

@@ -35,7 +35,7 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
     paths = [path for path in _edited_paths(change) if scope.holds(path)] + _named_without_diff(base, change, scope)
     files, sources = base.read(texts, paths, hold_to_commit=True)
     reviewer = _Reviewer(base, change, base.score(files), fail_on)
-    items = _in_reading_order(reviewer.changed_files())
+    items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
     findings = reviewer.findings
     timeline = None if base.no_history else base.timeline
     return Review(
@@ -69,11 +69,11 @@ def _named_without_diff(base: Snapshot, change: Change, scope: Scope) -> list[st
     return paths
 
 
-def _in_reading_order(files: list[ChangedFile]) -> list[ChangedFile]:
-    """Put the riskiest first, and mark those that it takes to spend the first part of the reading."""
+def _in_reading_order(files: list[ChangedFile], trivially_changed: set[str]) -> list[ChangedFile]:
+    """Put the riskiest first and trivial changes last, and mark those that fill the first part of the reading."""
     lines_left = READ_FIRST_SHARE * sum(file.loc for file in files)
     ordered = []
-    for file in sorted(files, key=lambda file: (-file.risk_per_loc, file.path)):
+    for file in sorted(files, key=lambda file: (file.path in trivially_changed, -file.risk_per_loc, file.path)):
         ordered.append(structs.replace(file, read_first=lines_left > 0))
         lines_left -= file.loc
     return ordered
@@ -84,6 +84,7 @@ class _Reviewer:
         self._change = change
         self._scores = scores
         self._rows = scores.rows
+        self.trivially_changed: set[str] = set()  # `changed_files` fills this with paths.
         edited = {index: file for index, file in enumerate(scores.files) if file.path in change.edit_indexes}
         self._comparison = Comparison(base, change, [file.path for file in edited.values()])
         self._compared = {index: self._comparison.of_file(file) for index, file in edited.items()}
@@ -148,6 +149,8 @@ class _Reviewer:
         if not items and compared.loose_lines_written:
             lines_to_read = {self._rows.loose_row(file_index): compared.loose_lines_written}
             note = "changed outside its methods"
+        if all(scores.is_trivial_part(row, lines) for row, lines in lines_to_read.items()):
+            self.trivially_changed.add(whole.path)
         loc = sum(lines_to_read.values())
         rate = sum(float(scores.rate[row]) * lines for row, lines in lines_to_read.items()) / max(loc, 1)
         touched_part = structs.replace(

@@ -5,6 +5,7 @@ import numpy as np
 from bugcast.results.items import Band, Fix
 from bugcast.scoring.calibration import Calibration
 from bugcast.scoring.prediction import Prediction
+from bugcast.scoring.trivial import MOST_TRIVIAL_LINES
 from bugcast.support.arrays import Ints
 
 _NO_CHANGES = np.zeros(0, np.int64)
@@ -32,6 +33,10 @@ class Scores:
     def band_of_file(self, file_index: int) -> Band:
         risk = self.file_rate[file_index] * self.file_loc[file_index]
         return self.calibration.file_thresholds.band(risk, self.prediction.file_is_trivial[file_index])
+
+    def is_trivial_part(self, row: int, lines: int) -> bool:
+        """Tell whether these lines of a row are a trivial method, or only a little of a file's loose code."""
+        return bool(self.prediction.is_trivial[row]) and lines <= MOST_TRIVIAL_LINES
 
     def changes_to_row(self, row: int) -> Ints:
         """Return the commit index of each change that touched the row's lines."""

@@ -3,7 +3,7 @@
 from bugcast.java.outline import Method
 from bugcast.scoring.rows import JavaFile
 
-_MOST_LINES = 8
+MOST_TRIVIAL_LINES = 8
 _MOST_STATEMENTS_WITHOUT_A_BRANCH = 4
 _MOST_COMPLEXITY_OF_ONE_STATEMENT = 2
 _MOST_LOOSE_LINES = 30
@@ -12,7 +12,7 @@ _MOST_LOOSE_LINES = 30
 def is_trivial_method(method: Method) -> bool:
     """It is short, and has either a few statements with no branch or one simple statement."""
     metrics = method.metrics
-    if metrics.loc > _MOST_LINES:
+    if metrics.loc > MOST_TRIVIAL_LINES:
         return False
     if metrics.cognitive == 0:
         return metrics.statements <= _MOST_STATEMENTS_WITHOUT_A_BRANCH
