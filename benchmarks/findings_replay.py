@@ -171,7 +171,9 @@ def replayed(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, list[Findi
     commits = [
         commit
         for commit in all_commits(snapshot)
-        if commit.name in mainline and commit.parents and any(edit.hunks and is_production(edit) for edit in commit.edits)
+        if commit.name in mainline
+        and commit.parents
+        and any(edit.hunks and is_production(edit) for edit in commit.edits)
     ]
     for commit in commits[-most:]:
         change = committed_change(repository, commit.parents[0].decode(), commit.name.decode())

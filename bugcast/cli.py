@@ -17,6 +17,7 @@ _COMMANDS = {
     "rank": ("bugcast.commands.rank", "Rank files or methods by expected bug fixes per line."),
     "explain": ("bugcast.commands.explain", "Say why a file or method has its risk."),
     "check": ("bugcast_hooks.command", "Rank the files of a change, for review or as a gate."),
+    "audit": ("bugcast_hooks.audit", "Find the copies that past fixes missed."),
     "metrics": ("bugcast.commands.metrics", "Export the metrics of each class or method."),
     "status": ("bugcast.commands.status", "Show what bugcast sees in this repository."),
     "server": ("bugcast_server.command", "Run the language server."),

@@ -61,7 +61,9 @@ class Copy:
         names = {name for statement in self.repair.added for name in parts_of(statement).names}
         needed = {name for name in names if is_variable(name) or (name.isupper() and not is_string(name))}
         needed |= {*_OWN_CALL.findall(added), *_OWN_FIELD.findall(added)} - KEYWORDS
-        declared = {name for groups in _DECLARED.findall(re.sub(rb"\b(?:return|throw) ", b"", added)) for name in groups}
+        declared = {
+            name for groups in _DECLARED.findall(re.sub(rb"\b(?:return|throw) ", b"", added)) for name in groups
+        }
         imported = set(re.findall(rb"import static [\w.]+\.(\w+);", self.edit.new.text))
         needed -= declared | imported | set(self.match.names)
         # A local of the original's method is no use to the copy, even if its file has that name in another method.
@@ -98,7 +100,8 @@ class Copy:
             same_name=self.has_same_method_name,
             constants=self.has_other_constants,
             same_file=self.path == self.edit.path,
-            same_file_name=self.path != self.edit.path and self.path.rpartition("/")[2] == self.edit.path.rpartition("/")[2],
+            same_file_name=self.path != self.edit.path
+            and self.path.rpartition("/")[2] == self.edit.path.rpartition("/")[2],
             places=math.log(places),
             missing=bool(self.missing_names),
             insertion=not repair.removed,

@@ -36,9 +36,7 @@ def findings_of_change(
         return _lost_from_merged_branches(inspector, change, is_wanted)
     if change.merged:
         return [*inspection.undone_by_merge(), *_lost_from_merged_branches(inspector, change, is_wanted)]
-    undone = inspection.undone()
-    # Whoever undoes a fix has no need to hear that its other places could be undone as well.
-    return undone or inspection.missed()
+    return inspection.findings()
 
 
 def _lost_from_merged_branches(inspector: Inspector, change: Change, is_wanted: Callable[[str], bool]) -> list[Finding]:
@@ -80,6 +78,10 @@ class Inspection:
         ]
         return self._inspector.blobs.edits_of_change(change, indexes)
 
+    def findings(self) -> list[Finding]:
+        """Whoever undoes a fix has no need to hear that its other places could be undone as well."""
+        return self.undone() or self.missed()
+
     # Undone fixes
 
     def undone(self) -> list[Finding]:
@@ -89,7 +91,10 @@ class Inspection:
         undone_names = {undone.fix.name for undone in self.undone_fixes}
         pasted = pasted_bugs(self.edits, fixes, self._search, lambda: self._production_edits)
         pasted = (missed for missed in pasted if missed.fix and missed.fix.name not in undone_names)
-        findings = [*self.findings_of(self.undone_fixes), *self._findings_of_pasted(strongest(pasted, LEAST_FOR_A_PASTE))]
+        findings = [
+            *self.findings_of(self.undone_fixes),
+            *self._findings_of_pasted(strongest(pasted, LEAST_FOR_A_PASTE)),
+        ]
         return sorted(findings, key=lambda finding: finding.declared)
 
     def undone_by_merge(self) -> list[Finding]:

@@ -50,27 +50,32 @@ class Inspector:
         search = Search(lambda: self.index, self.blobs, self.committed_codes)
         return [missed for fix in self.fixes.all() for missed in search.missed_by_fix(fix)]
 
-    def missed_in(self, file: JavaFile, content: bytes) -> list[tuple[float, Finding]]:
-        """Return the strength and the finding of those places that this later text of a committed file still has."""
-        findings = []
-        for committed in self.missed_by_path.get(file.origin, []):
-            assert committed.fix and self.fixes
-            copy = committed.copy.in_later_text(file.path, code_of(content))
-            if not copy or comment_declares(copy.code, copy.match.start, self.fixes.commits_of(committed.fix)):
-                continue
-            place = place_of(file, copy.code, copy.match)
-            if not place.is_silenced:
-                fix, original = self.fixes.shown(committed.fix), copy.original()
-                message = wording.missed_by_fix(fix, original)
-                finding = place.finding("missed-copy", message, copy.patch(), fix, original)
-                findings.append((committed.strength, finding))
-        return findings
+    def missed_in(self, texts: list[tuple[JavaFile, bytes]]) -> list[Finding]:
+        """Report, the strongest first, those places that these later texts of committed files still have."""
+        remaining = []
+        for file, content in texts:
+            for missed in self.missed_by_path.get(file.origin, []):
+                if finding := self._finding(missed, file, content):
+                    remaining.append((missed.strength, finding))
+        return [finding for _, finding in sorted(remaining, key=lambda entry: -entry[0])]
+
+    def _finding(self, missed: Missed, file: JavaFile, content: bytes) -> Finding | None:
+        assert missed.fix and self.fixes
+        copy = missed.copy.in_later_text(file.path, code_of(content))
+        if not copy or comment_declares(copy.code, copy.match.start, self.fixes.commits_of(missed.fix)):
+            return None
+        place = place_of(file, copy.code, copy.match)
+        if place.is_silenced:
+            return None
+        fix, original = self.fixes.shown(missed.fix), copy.original()
+        return place.finding("missed-copy", wording.missed_by_fix(fix, original), copy.patch(), fix, original)
 
     # Handing it to another process
 
     def preload(self) -> None:
         """Work out all that needs the whole repository, so that a copy in another process answers at once."""
         self.snapshot.preload()
+        self.index.sort()
         if self.fixes:
             places = [missed for in_file in self.missed_by_path.values() for missed in in_file]
             self.fixes.preload([missed.fix for missed in places if missed.fix])

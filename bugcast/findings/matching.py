@@ -107,7 +107,10 @@ class _Names:
         for our_name, their_name in zip(our_parts.names, their_parts.names, strict=True):
             if is_variable(our_name) != is_variable(their_name) or is_string(our_name) != is_string(their_name):
                 return False
-            if ours.setdefault(our_name, their_name) != their_name or theirs.setdefault(their_name, our_name) != our_name:
+            if (
+                ours.setdefault(our_name, their_name) != their_name
+                or theirs.setdefault(their_name, our_name) != our_name
+            ):
                 return False
         self.ours, self._theirs = ours, theirs
         return True

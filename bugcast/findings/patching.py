@@ -19,7 +19,9 @@ _TOKEN = re.compile(
 )
 _IMPORT = re.compile(rb"^import (?:static )?[\w$.]+\.([\w$]+);[^\n]*\n", re.MULTILINE)
 _LAST_HEADER_LINE = re.compile(rb"^(?:import|package) [^\n]*\n", re.MULTILINE)
-_HUNK_HEADER = re.compile(r"@@ -(\d+),(\d+) ")
+_NO_LINE_END = "\\ No newline at end of file\n"
+_HUNK = re.compile(r"^@@ -(?P<start>\d+),(?P<length>\d+) .*\n(?P<lines>(?:[-+ \\].*\n)+)", re.MULTILINE)
+_LINE_OF_HUNK = re.compile(r".*\n(?:\\.*\n)?")
 
 
 class Replacement(NamedTuple):
@@ -31,11 +33,16 @@ class Replacement(NamedTuple):
 
 
 class LineEdit(NamedTuple):
-    """The lines from `start` up to `end`, which count from 0, give way to a text."""
+    """The lines from `start` up to `end`, which count from 0, give way to a new text."""
 
     start: int
     end: int
-    text: str
+    old_text: str
+    new_text: str
+
+    def fits(self, text: str) -> bool:
+        lines = text.replace("\r", "").split("\n")[self.start : self.end]
+        return lines == self.old_text.replace("\r", "").split("\n")[: self.end - self.start]
 
 
 def replacement(repair: Repair, repaired: Code, target: Code, match: Match) -> Replacement:
@@ -89,13 +96,13 @@ def excerpt(repairs: list[Repair], old: Code, new: Code) -> str:
 
 def line_edits(unified_diff: str) -> list[LineEdit]:
     """Read a result of `patch` back, for an editor."""
-    edits: list[LineEdit] = []
-    for line in unified_diff.split("\n")[2:]:
-        if header := _HUNK_HEADER.match(line):
-            start = int(header[1]) - 1
-            edits.append(LineEdit(start, start + int(header[2]), ""))
-        elif line.startswith((" ", "+")):
-            edits[-1] = edits[-1]._replace(text=f"{edits[-1].text}{line[1:]}\n")
+    edits = []
+    for hunk in _HUNK.finditer(unified_diff):
+        start = int(hunk["start"]) - 1
+        lines = [line.removesuffix(f"\n{_NO_LINE_END}") for line in _LINE_OF_HUNK.findall(hunk["lines"])]
+        old_text = "".join(line[1:] for line in lines if not line.startswith("+"))
+        new_text = "".join(line[1:] for line in lines if not line.startswith("-"))
+        edits.append(LineEdit(start, start + int(hunk["length"]), old_text, new_text))
     return edits
 
 
@@ -188,4 +195,4 @@ def _hunks(old: list[bytes], new: list[bytes], spans: list[Span]) -> Iterator[by
 
 def _marked(mark: bytes, lines: list[bytes]) -> Iterator[bytes]:
     for line in lines:
-        yield mark + (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")
+        yield mark + (line if line.endswith(b"\n") else line + b"\n" + _NO_LINE_END.encode())

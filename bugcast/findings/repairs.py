@@ -105,5 +105,7 @@ def _belong_together(first: Span, second: Span, old: list[bytes], new: list[byte
     old_depth = depth_change(old[first.old_start : first.old_end])
     if old_depth != depth_change(new[first.new_start : first.new_end]):
         return True
-    begins_method = any(map(method_name, [*old[second.old_start : second.old_end][:1], *new[second.new_start : second.new_end][:1]]))
+    begins_method = any(
+        map(method_name, [*old[second.old_start : second.old_end][:1], *new[second.new_start : second.new_end][:1]])
+    )
     return len(between) <= _MOST_STATEMENTS_BETWEEN and not begins_method

@@ -16,4 +16,5 @@ def features(copy, c):
 def strength_of(copy: Copy, circumstances: Circumstances) -> float:
     return copy.likeness * math.log(1 + copy.match.evidence)
 
+
 LEAST_FOR_A_CHANGE = LEAST_FOR_A_PASTE = LEAST_FOR_A_PAST_FIX = 0.0

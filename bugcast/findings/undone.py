@@ -82,7 +82,9 @@ def _lines_near_repairs(edit: FileEdit, past: Past, table: CommitTable) -> dict[
     """Return for each commit index the old lines, at or beside what the edit changes, that this commit touched."""
     is_near = np.zeros(len(past.lines), np.bool_)
     for repair in edit.repairs if len(past.lines) and edit.old.statements else []:
-        lines = edit.old.lines_of(max(repair.old_start - _SLACK - 1, 0), min(repair.old_end + _SLACK, len(edit.old.statements)))
+        lines = edit.old.lines_of(
+            max(repair.old_start - _SLACK - 1, 0), min(repair.old_end + _SLACK, len(edit.old.statements))
+        )
         is_near[past.lines.searchsorted(lines.start) : past.lines.searchsorted(lines.stop)] = True
     lines_of_change: dict[int, set[int]] = {}
     for line, change in zip(past.lines[is_near].tolist(), table.changes_of(past.marks[is_near]).tolist(), strict=True):

@@ -143,9 +143,12 @@ class Snapshot:
     @cached_property
     def no_history(self) -> str:
         """Why scores are from code shape alone, with the remedy. It is empty if they use history."""
-        if isinstance(self._timeline_or_why_not, str):
-            return self._timeline_or_why_not
-        return "" if self.has_code_to_compare_with else "no Java is committed yet"
+        return self.why_no_commits or ("" if self.has_code_to_compare_with else "no Java is committed yet")
+
+    @property
+    def why_no_commits(self) -> str:
+        """Why the history cannot be read, with the remedy. It is empty if it can."""
+        return self._timeline_or_why_not if isinstance(self._timeline_or_why_not, str) else ""
 
     @property
     def fix_warning(self) -> str:

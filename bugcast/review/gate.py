@@ -1,7 +1,8 @@
 """What the gate stops.
 
-It stops a change that leaves a method past the team's limit of cognitive complexity, if the method is new or the change
-added real tangle to it. It never stops a change for a forecast, since the author can do nothing about a method's past.
+It stops a change that undoes a past fix without saying so. And it stops one that leaves a method past the team's limit
+of cognitive complexity, if the method is new or the change added real tangle to it.
+It never stops a change for a forecast, since the author can do nothing about a method's past.
 """
 
 from msgspec import structs
@@ -13,7 +14,7 @@ from bugcast.results.findings import Finding
 from bugcast.results.items import Band
 from bugcast.results.review import Verdict
 
-_RULES_THAT_STOP = {"tangled"}
+_RULES_THAT_STOP = {"undone-fix", "tangled"}
 
 
 def verdict_on(method: Method, earlier: EarlierSelf) -> Verdict:
@@ -24,4 +25,8 @@ def verdict_on(method: Method, earlier: EarlierSelf) -> Verdict:
 
 def apply_gate(findings: list[Finding], fail_on: Band | None) -> list[Finding]:
     """Mark the findings that stop the change. With no band, there is no gate and all of them are advice."""
-    return [structs.replace(finding, fails=bool(fail_on) and finding.rule in _RULES_THAT_STOP) for finding in findings]
+    return [structs.replace(finding, fails=bool(fail_on) and _stops(finding)) for finding in findings]
+
+
+def _stops(finding: Finding) -> bool:
+    return finding.rule in _RULES_THAT_STOP and not finding.declared

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from bugcast.findings.inspection import findings_of_change
+from bugcast.findings.inspector import Inspector
 from bugcast.findings.tangled import tangled_methods
 from bugcast.project.change import Change
 from bugcast.project.comparison import Comparison, FileComparison, MethodEdit
@@ -34,9 +36,10 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
         fail_on = None  # A first commit is an import as often as not, and its tangles are not its author's.
     paths = [path for path in _edited_paths(change) if scope.holds(path)] + _named_without_diff(base, change, scope)
     files, sources = base.read(texts, paths, hold_to_commit=True)
-    reviewer = _Reviewer(base, change, base.score(files), fail_on)
+    about_fixes = gate.apply_gate(findings_of_change(Inspector(base), change, scope.holds, files), fail_on)
+    reviewer = _Reviewer(base, change, base.score(files), fail_on, about_fixes)
     items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
-    findings = reviewer.findings
+    findings = sorted([*about_fixes, *reviewer.findings], key=_gravity)
     timeline = None if base.no_history else base.timeline
     return Review(
         subject=change.subject,
@@ -50,6 +53,11 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
         **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
     )
+
+
+def _gravity(finding: Finding) -> tuple[bool, bool]:
+    """An undone fix leads. Then comes whatever else fails the gate."""
+    return finding.rule != "undone-fix", not finding.fails
 
 
 def _has_edited_code(files: list[ChangedFile]) -> bool:
@@ -80,7 +88,9 @@ def _in_reading_order(files: list[ChangedFile], trivially_changed: set[str]) -> 
 
 
 class _Reviewer:
-    def __init__(self, base: Snapshot, change: Change, scores: Scores, fail_on: Band | None) -> None:
+    def __init__(
+        self, base: Snapshot, change: Change, scores: Scores, fail_on: Band | None, about_fixes: list[Finding]
+    ) -> None:
         self._change = change
         self._scores = scores
         self._rows = scores.rows
@@ -92,6 +102,7 @@ class _Reviewer:
         tangles = self._tangles(settings.encoding, settings.complexity.limit(fail_on))
         self.findings = gate.apply_gate(list(tangles.values()), fail_on)
         self._failing_rows = {row for row, finding in zip(tangles, self.findings, strict=True) if finding.fails}
+        self._failing_names = {(finding.path, finding.name) for finding in about_fixes if finding.fails}
 
     def changed_files(self) -> list[ChangedFile]:
         rows_of_files = [self._rows_to_read(file_index) for file_index in range(len(self._scores.files))]
@@ -176,7 +187,7 @@ class _Reviewer:
             risk_before=rounded(self._comparison.risk_before(earlier)),
             band_before=self._comparison.band_before(earlier),
             past_fixes=self._comparison.fixes_of_lines(item.path, edit.replaced_lines),
-            fails=row in self._failing_rows,
+            fails=row in self._failing_rows or (item.path, item.name) in self._failing_names,
             complexity=method.metrics.cognitive,
             complexity_before=earlier.method.metrics.cognitive if earlier.method else None,
             extracted_from=earlier.extracted_from or None,

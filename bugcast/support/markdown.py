@@ -18,3 +18,10 @@ def code(text: str) -> str:
     fence = "`" * (longest_run_of_backticks + 1)
     padding = " " if longest_run_of_backticks else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def code_block(lines: list[str], language: str) -> str:
+    text = "\n".join(map(printable, lines))
+    longest_run_of_backticks = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(longest_run_of_backticks + 1, len("```"))
+    return f"{fence}{language}\n{text}\n{fence}"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bugcast.findings.inspection import Inspection
+from bugcast.findings.inspector import Inspector
 from bugcast.findings.tangled import may_be_tangled, tangled_methods
 from bugcast.java.outline import Method
 from bugcast.project.comparison import Comparison, EarlierSelf, FileComparison
@@ -30,6 +32,7 @@ class Assessment:
     text: str
     editor_text: EditorText
     snapshot: Snapshot
+    inspector: Inspector | None  # It is None until the folder is indexed.
     is_alone: bool  # There is only this file to go by.
     awaits_index: bool  # It is not known yet what is committed.
     scores: Scores
@@ -81,6 +84,18 @@ class Assessment:
         if not self._is_edited:
             return {}
         return dict(tangled_methods(self.file, self._compared, self.editor_text.content, settings.encoding, limit))
+
+    @cached_property
+    def fix_findings(self) -> list[Finding]:
+        """These tell what the edits since the last commit undo or miss, and what past fixes missed in this file."""
+        if not self.inspector or not self.snapshot.commit:
+            return []
+        file = self.file
+        of_edits = []
+        if self._is_edited:
+            inspection = Inspection(self.inspector, self.editor_text.change(file.path), file.path.__eq__, [file])
+            of_edits = [finding for finding in inspection.findings() if not finding.declared]
+        return [*of_edits, *self.inspector.missed_in([(file, self.editor_text.content)])]
 
     @cached_property
     def _is_edited(self) -> bool:

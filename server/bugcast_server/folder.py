@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from bugcast.findings.inspector import Inspector
 from bugcast.model.file import find_model
 from bugcast.project.disk import DiskTexts, EditorText
 from bugcast.project.root import SETTINGS_FILE, Root, find_root
@@ -32,7 +33,7 @@ class Folder:
         self.problem = ""  # While the settings or the model are bad, nothing is scored.
         self._settings = Settings()
         self._unindexed: Snapshot | None = None
-        self._indexed: Snapshot | None = None
+        self._inspector: Inspector | None = None
         self._disk: DiskTexts | None = None
         self._stamp: object = None
 
@@ -40,8 +41,12 @@ class Folder:
     def has_commit_to_compare_with(self) -> bool:
         return bool(self._indexed and self._indexed.has_code_to_compare_with)
 
-    def use_index(self, snapshot: Snapshot | None) -> None:
-        self._indexed = snapshot
+    @property
+    def _indexed(self) -> Snapshot | None:
+        return self._inspector.snapshot if self._inspector else None
+
+    def use_index(self, inspector: Inspector | None) -> None:
+        self._inspector = inspector
         self._disk = None
 
     @property
@@ -102,6 +107,7 @@ class Folder:
             text=text,
             editor_text=editor_text,
             snapshot=snapshot,
+            inspector=self._inspector,
             is_alone=not self._indexed,
             awaits_index=bool(self.root.repository) and not self._indexed,
             scores=snapshot.score(files),
@@ -119,7 +125,8 @@ class Folder:
         self._unindexed = Snapshot.load(self.root, None, Workers(processes=1), model, settings)
         # After a mere commit, the old index is used until the new one is ready.
         old = self._indexed
-        self.use_index(old if old and (old.settings, old.model.digest) == (self._settings, model.digest) else None)
+        still_fits = old and (old.settings, old.model.digest) == (self._settings, model.digest)
+        self.use_index(self._inspector if still_fits else None)
 
     def _stamp_now(self) -> object:
         stamps: list[object] = [bool(self.root.repository) or (self.root.path / ".git").exists()]

@@ -1,4 +1,4 @@
-"""Indexing a folder in a child process, which hands back a snapshot that is ready to score.
+"""Indexing a folder in a child process, which hands back a snapshot that is ready to score, with its inspector.
 
 Reading history takes seconds, and several times the memory that scoring a file needs. In a child it neither holds up
 the editor nor stays in the server's heap.
@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from bugcast.findings.inspector import Inspector
 from bugcast.project.disk import DiskTexts, NoJavaFilesError
 from bugcast.project.root import find_root
 from bugcast.project.scope import Scope
@@ -26,7 +27,7 @@ RUN_MODULE = (sys.executable, "-P", "-m")
 _BYTES_OF_A_LENGTH = 8
 
 
-async def index_in_child(folder: Path, progress: Progress) -> Snapshot | None:
+async def index_in_child(folder: Path, progress: Progress) -> Inspector | None:
     """Return None if there is no Java file yet."""
     pipe = asyncio.subprocess.PIPE
     child = await asyncio.create_subprocess_exec(*RUN_MODULE, __name__, folder, stdin=pipe, stdout=pipe)
@@ -42,7 +43,7 @@ async def index_in_child(folder: Path, progress: Progress) -> Snapshot | None:
         await child.wait()
     if isinstance(message, BugcastError):
         raise message
-    return message if isinstance(message, Snapshot) else None
+    return message if isinstance(message, Inspector) else None
 
 
 async def _receive(stream: asyncio.StreamReader) -> object:
@@ -56,14 +57,15 @@ def _send(message: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def _index(folder: Path) -> Snapshot:
+def _index(folder: Path) -> Inspector:
     root = find_root(folder)
     with Workers(lambda *step: _send(step)) as workers, Snapshot.load(root, root.head(), workers) as snapshot:
         if not snapshot.has_code_to_compare_with:
             disk = DiskTexts(root, snapshot.committed)
             snapshot.compare_with(disk, disk.list_files(Scope(root)))
-        snapshot.preload()
-    return snapshot
+        inspector = Inspector(snapshot)
+        inspector.preload()
+    return inspector
 
 
 def _end_with_parent() -> None:

@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from bugcast.project.root import find_root
 from bugcast.support.errors import BugcastError
-from bugcast_server import features
+from bugcast_server import features, fix_findings
 from bugcast_server.hover import hover_text
 from bugcast_server.ranking import ranking
 from bugcast_server.session import Session
@@ -57,10 +57,18 @@ def create_server() -> LanguageServer:
     def hover(params: types.HoverParams) -> types.Hover | None:
         assessment = session.assessed(params.text_document.uri)
         place = types.Range(params.position, params.position)
-        if not assessment or not (method := features.method_named_at(assessment, place)):
+        if not assessment:
             return None
-        name = features.name_range(assessment, method.declared, server.workspace.position_codec)
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, hover_text(assessment, method)), name)
+        codec = server.workspace.position_codec
+        findings = fix_findings.findings_at(assessment, place, codec)
+        texts = [fix_findings.hover_text(shown) for shown in findings]
+        places = [shown.place for shown in findings]
+        if method := features.method_named_at(assessment, place):
+            texts.append(hover_text(assessment, method))
+            places.append(features.name_range(assessment, method.declared, codec))
+        if not texts:
+            return None
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(texts)), places[0])
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -71,12 +79,27 @@ def create_server() -> LanguageServer:
     def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         uri = params.text_document.uri
         assessment = session.assessed(uri)
-        method = assessment and features.method_named_at(assessment, params.range)
-        if not assessment or not method:
+        if not assessment:
             return []
-        if method.band not in ("high", "medium") and method.row not in assessment.tangles(session.settings.diagnostics):
-            return []
-        return [features.silence_action(assessment, method.declared, uri, server.workspace.position_codec)]
+        codec = server.workspace.position_codec
+        actions = [
+            action
+            for shown in fix_findings.findings_at(assessment, params.range, codec)
+            for action in fix_findings.quick_fixes(assessment, shown, uri, text_of)
+        ]
+        method = features.method_named_at(assessment, params.range)
+        if method and (
+            method.band in ("high", "medium") or method.row in assessment.tangles(session.settings.diagnostics)
+        ):
+            actions.append(features.silence_action(assessment, method.declared, uri, codec))
+        return actions
+
+    def text_of(uri: str) -> str:
+        """Return what the editor holds, or else what is on disk."""
+        try:
+            return server.workspace.get_text_document(uri).source
+        except (OSError, UnicodeError):
+            return ""
 
     @server.command(RANKING)
     async def workspace_ranking(*arguments: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from pygls.uris import to_fs_path
 from bugcast.support.errors import BugcastError
 from bugcast.support.progress import Progress
 from bugcast.support.text import printable
-from bugcast_server import features
+from bugcast_server import features, fix_findings
 from bugcast_server.assessment import Assessment
 from bugcast_server.folder import Folder, folder_around
 from bugcast_server.indexer import index_in_child
@@ -129,7 +129,9 @@ class Session:
         status = {"uri": uri, "band": None, "indexing": bool(document.folder.indexing)}
         try:
             if assessment := self._assess(uri):
-                diagnostics = features.diagnostics(assessment, self.settings, self._server.workspace.position_codec)
+                codec = self._server.workspace.position_codec
+                diagnostics = fix_findings.diagnostics(assessment, self.settings, codec)
+                diagnostics += features.diagnostics(assessment, self.settings, codec)
                 status["band"], text = features.file_summary(assessment)
             else:
                 text = document.folder.problem or "not ranked: test, generated, vendored or excluded code"

@@ -2,8 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from bugcast.reports.findings import code_blocks, message_as_markdown
+from bugcast.results.audit import Audit
+from bugcast.results.findings import Finding
 from bugcast.results.review import ChangedFile, Review
 from bugcast.support.markdown import code, escaped
 from bugcast.support.text import count
@@ -12,7 +15,7 @@ from bugcast_hooks.formats import phrases
 SUMMARY_BYTES = 1024 * 1024
 COMMENT_BYTES = 65_000  # GitHub's limit is 65,536 characters.
 
-_CUT_NOTE = "*Cut to fit the size limit. `bugcast check --format json` has the rest.*"
+_CUT_NOTE = "*Cut to fit the size limit. `--format json` has the rest.*"
 _MOST_METHODS = 10
 _FACT_WITH_SUBJECT = re.compile(r"(?P<fact>.*?\b[0-9a-f]{7}) '(?P<subject>.*)'", re.DOTALL)
 
@@ -22,9 +25,20 @@ def write(review: Review) -> None:
 
 
 def render(review: Review, most_bytes: int) -> str:
+    return _fitted(_blocks(review), most_bytes)
+
+
+def render_audit(audit: Audit) -> str:
+    blocks = ["### bugcast audit", phrases.audit_headline(audit)]
+    blocks += [f"> {warning}" for warning in audit.warnings(where="--format json", quote=code)]
+    blocks += [block for finding in audit.findings for block in _finding(finding)]
+    return _fitted(filter(None, blocks), COMMENT_BYTES)
+
+
+def _fitted(blocks: Iterable[str], most_bytes: int) -> str:
     kept = []
     room = most_bytes - len(_CUT_NOTE + "\n")
-    for block in _blocks(review):
+    for block in blocks:
         room -= len(f"{block}\n\n".encode())
         if room < 0:
             kept.append(_CUT_NOTE)
@@ -42,9 +56,7 @@ def _blocks(review: Review) -> Iterator[str]:
     for warning in review.warnings(where="--format json", quote=code):
         yield f"> {warning}"
     for finding in review.findings:
-        rule = f"{finding.rule}; fails the gate" if finding.fails else finding.rule
-        place = code(f"{finding.path}:{finding.start_line}")
-        yield f"- **{rule}** {code(finding.name)} in {place}: {_fact(finding.message)}"
+        yield from _finding(finding)
     for silenced in review.newly_silenced:
         yield f"> {code(silenced.name)} in {code(f'{silenced.path}:{silenced.line}')} {phrases.SILENCED}."
     for other in review.missing:
@@ -55,6 +67,13 @@ def _blocks(review: Review) -> Iterator[str]:
             yield f"*{phrases.EFFORT_MARK}.*"
     if review.left_out:
         yield f"Left out: {review.left_out_summary()}."
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    rule = f"{finding.rule}; fails the gate" if finding.fails else finding.rule
+    place = code(f"{finding.path}:{finding.start_line}")
+    yield f"- **{rule}** {code(finding.name)} in {place}: {message_as_markdown(finding.message, finding.fix)}"
+    yield from code_blocks(finding)
 
 
 def _file(number: int, file: ChangedFile) -> Iterator[str]:

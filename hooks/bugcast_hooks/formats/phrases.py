@@ -1,5 +1,6 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
+from bugcast.results.audit import Audit
 from bugcast.results.items import Band, Fix
 from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, MissingFile, Review
 from bugcast.support.text import count, never_zero
@@ -74,6 +75,15 @@ def sentences(method: ChangedMethod) -> list[str]:
 
 def habit(missing: MissingFile) -> str:
     return f"in {missing.together} of its last {missing.changes} changes"
+
+
+def audit_headline(audit: Audit) -> str:
+    if audit.no_history:
+        return ""
+    fixes = count(audit.fixes, "past fix")
+    if not audit.findings:
+        return f"No missed copy of {fixes} was found."
+    return f"{count(len(audit.findings), 'place')} that past fixes may have missed, from {fixes}."
 
 
 def gate_outcome(review: Review) -> str:

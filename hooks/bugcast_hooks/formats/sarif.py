@@ -7,12 +7,23 @@ import sys
 from typing import Any
 from urllib.parse import quote
 
+from bugcast.results.report import Report
 from bugcast.results.review import Review
 from bugcast.support.text import count, printable
 from bugcast_hooks.formats.alerts import Alert, alerts
 
 _MOST_RESULTS = 5000
 _RULES = {
+    "undone-fix": (
+        "The change undoes a past bug fix",
+        "It takes out what a fix put in, restores what a fix took out, or pastes the code from before a fix.",
+        "Restore the fix. If it is meant to go, name its commit in the commit message or in a comment.",
+    ),
+    "missed-copy": (
+        "The same code was corrected elsewhere, and not here",
+        "A past fix, or this change, edited code that also stands here, the same up to names and layout.",
+        "Make the same edit here. To dismiss a past fix for good, name its commit in a comment in the method.",
+    ),
     "tangled": (
         "The change makes a method too hard to follow",
         "The method is past the team's limit of cognitive complexity, and it is new or the change added much to that.",
@@ -41,8 +52,11 @@ def write(review: Review) -> None:
 
 
 def render(review: Review) -> str:
-    results = alerts(review)
-    notes = review.warnings(every_file=True)
+    return render_alerts(alerts(review), review)
+
+
+def render_alerts(results: list[Alert], report: Report) -> str:
+    notes = report.warnings(every_file=True)
     if len(results) > _MOST_RESULTS:
         notes.append(f"{count(len(results) - _MOST_RESULTS, 'more result')} did not fit; --format json has all.")
     rules = [

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 
 import click
 
+from bugcast.reports.findings import ShownDiff, diffs_of
+from bugcast.results.audit import Audit
+from bugcast.results.findings import Finding
 from bugcast.results.items import Band
 from bugcast.results.review import ChangedFile, ChangedMethod, Review
 from bugcast.support.text import count, printable
 from bugcast_hooks.formats import phrases
 
 _MOST_FINDINGS = 5
+_MOST_OF_AN_AUDIT = 20
 _MOST_FILES = 8
 _FAILS = click.style("  FAILS", "red", bold=True)
 _MOST_METHODS = 3
 _MOST_SILENCED = 10
+_DIFF_COLOURS = {"-": "red", "+": "green"}
 _COLOURS = {Band.HIGH: "red", Band.MEDIUM: "yellow", Band.LOW: "green"}
 
 
@@ -25,15 +30,39 @@ def write(review: Review) -> None:
     click.echo("\n".join(line for line in lines if line))
 
 
+def write_audit(audit: Audit) -> None:
+    blocks = ["\n".join(_finding(finding, diffs_of(finding))) for finding in audit.findings[:_MOST_OF_AN_AUDIT]]
+    ending = [click.style(headline, bold=True)] if (headline := phrases.audit_headline(audit)) else []
+    if len(audit.findings) > len(blocks):
+        ending.append(f"These are the first {len(blocks)}; --format json has all.")
+    ending += [click.style(printable(warning), "yellow") for warning in audit.warnings(where="--format json")]
+    click.echo("\n\n".join([*blocks, "\n".join(ending)]))
+
+
 def _findings(review: Review) -> Iterator[str]:
     shown = [finding for place, finding in enumerate(review.findings) if place < _MOST_FINDINGS or finding.fails]
     for finding in shown:
-        rule = click.style(finding.rule, "red" if finding.fails else "yellow", bold=True)
-        place = click.style(printable(f"{finding.path}:{finding.start_line}"), "cyan")
-        yield f"{rule}  {place}  {printable(finding.name)}{_FAILS if finding.fails else ''}"
-        yield f"    {printable(finding.message)}"
+        yield from _finding(finding, diffs_of(finding)[-1:])
     if hidden := len(review.findings) - len(shown):
         yield f"And {count(hidden, 'more finding')}; --format json has all."
+
+
+def _finding(finding: Finding, diffs: list[ShownDiff]) -> Iterator[str]:
+    rule = click.style(finding.rule, "red" if finding.fails else "yellow", bold=True)
+    place = click.style(printable(f"{finding.path}:{finding.start_line}"), "cyan")
+    yield f"{rule}  {place}  {printable(finding.name)}{_FAILS if finding.fails else ''}"
+    yield f"    {printable(finding.message)}"
+    for diff in diffs:
+        yield click.style(f"    {diff.heading}:", dim=True)
+        for line in _changed_lines(diff.lines):
+            yield click.style(f"      {line}", _DIFF_COLOURS.get(line[:1]))
+
+
+def _changed_lines(diff: list[str]) -> list[str]:
+    """Leave out the context, and the indentation that all the changed lines share."""
+    changed = [line for line in diff if line.startswith(("-", "+")) and line[1:].strip()]
+    indent = min((len(line[1:]) - len(line[1:].lstrip()) for line in changed), default=0)
+    return [f"{line[0]} {line[1 + indent :]}" for line in changed] + [line for line in diff if line == "..."]
 
 
 def _files(review: Review) -> Iterator[str]:
