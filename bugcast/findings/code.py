@@ -35,6 +35,8 @@ _METHOD_HEAD = re.compile(
     rb"(?:[\w$.<>,?\[\]&@ ]*[ >\]](?<!new )|(?=[A-Z]))(?P<name>[\w$\x80-\xff]+)"
     rb"\((?:[^()]|\([^()]*+\))*+\)(?:throws [\w$., ]++)?\{"
 )
+_DECLARED = re.compile(rb"(?:\w |[>\]]|\.\.\.)([a-z_][\w$]*+)(?:[;:,)]|=(?!=))|(\w++)(?:,(\w++))?\)?->")
+_BEFORE_A_VALUE = re.compile(rb"\b(?:return|throw|else|assert|case|instanceof) ")
 _STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
 _STATEMENTS_REMEMBERED = 1 << 16
 
@@ -69,6 +71,12 @@ def renamed(statements: list[bytes], names: Mapping[bytes, bytes]) -> list[bytes
 def words_of(statements: list[bytes]) -> set[bytes]:
     """Return the identifiers, keywords and strings."""
     return set(_WORD.findall(b"".join(statements)))
+
+
+def declared_in(statements: list[bytes]) -> set[bytes]:
+    """Return the variables and parameters that these statements declare."""
+    code = _BEFORE_A_VALUE.sub(b"", b"".join(statements))
+    return {name for groups in _DECLARED.findall(code) for name in groups if name}
 
 
 def is_variable(name: bytes) -> bool:
@@ -117,6 +125,10 @@ class Code:
         while end < len(self.statements) and not method_name(self.statements[end]):
             end += 1
         return range(max(start, 0), end)
+
+    def method_statements(self, position: int) -> list[bytes]:
+        method = self.method_around(position)
+        return self.statements[method.start : method.stop]
 
     def start_of(self, position: int) -> int:
         return self._offsets[position][0]

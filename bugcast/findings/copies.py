@@ -1,22 +1,24 @@
 """Judging a place that looks like the code which a repair corrected: does it need the same edit, and how surely?"""
 
-import math
+import os
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bugcast.findings.code import KEYWORDS, Code, is_string, is_variable, key_of, method_name, parts_of, words_of
+from bugcast.findings.code import KEYWORDS, Code, declared_in, is_string, is_variable, key_of, method_name, parts_of, words_of
 from bugcast.findings.edits import FileEdit
 from bugcast.findings.matching import Match, unrepaired_places
 from bugcast.findings.patching import patch, replacement
-from bugcast.findings.repairs import CONTEXT, Repair
+from bugcast.findings.repairs import Repair
 from bugcast.results.findings import Original
 
 _LEAST_EVIDENCE_FOR_A_COMPANION = 3
 _OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
+_CALL_ON_A_VARIABLE = re.compile(rb"(?<![\w.])([a-z]\w*)\.(\w+)\(")
+_NAME_PART = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _OWN_FIELD = re.compile(rb"\bthis\.([\w$]+)")
-_DECLARED = re.compile(rb"(?:[\w>\]] |[>\]])([a-z_][\w$]*)[=;:,)]|(\w+)(?:,(\w+))?\)?->")
 
 
 @dataclass(frozen=True)
@@ -31,28 +33,50 @@ class Copy:
     match: Match
 
     @cached_property
-    def _method(self) -> list[bytes]:
+    def method(self) -> list[bytes]:
         around = self.code.method_around(self.match.start - 1)
         return self.code.statements[around.start : max(around.stop, self.match.end)]
 
     @cached_property
-    def _original_method(self) -> list[bytes]:
+    def original_method(self) -> list[bytes]:
         around = self.edit.old.method_around(self.repair.old_start - 1)
         return self.edit.old.statements[around.start : max(around.stop, self.repair.old_end)]
 
     @property
     def is_handled_otherwise(self) -> bool:
         """Tell whether the method already does, somewhere else, what the repair brought in."""
-        brought = self._here(words_of(self.repair.added) - words_of(self._original_method)) - {b"if", b"else", b"new"}
+        brought = self._here(words_of(self.repair.added) - words_of(self.original_method)) - {b"if", b"else", b"new"}
         brought = {word for word in brought if not is_string(word)}
-        if brought and brought <= words_of(self._method):
+        if brought and brought <= words_of(self.method):
             return True
-        if self.repair.removed:
+        fresh = Counter(map(key_of, self.repair.added)) - Counter(map(key_of, self.repair.removed))
+        del fresh[key_of(b"}")]
+        surplus = Counter(map(key_of, self.method)) - Counter(map(key_of, self.original_method))
+        return bool(fresh) and fresh.keys() <= surplus.keys()
+
+    @property
+    def differs_on_purpose(self) -> bool:
+        """Tell whether the edit suits the name of its own method or class, and not the copy's.
+
+        A fix for a slip in pasting turns `server` into `client` in `checkClient`, and `checkServer` is right as it is.
+        """
+        ours = _name_parts([_class_name(self.edit.path), method_name(self.original_method[0])])
+        theirs = _name_parts([_class_name(self.path), method_name(self.method[0])])
+        before, after = _name_parts(words_of(self.repair.removed)), _name_parts(words_of(self.repair.added))
+        if not before or not after:
             return False
-        near = self.code.statements[max(self.match.start - CONTEXT, 0) : self.match.end + CONTEXT]
-        original_keys = set(map(key_of, self._original_method))
-        fresh_keys = {key_of(statement) for statement in self.repair.added} - original_keys
-        return bool(fresh_keys) and fresh_keys <= set(map(key_of, near))
+        return not (before - after).isdisjoint(theirs - ours) or (
+            bool(before - after) and not (after - before).isdisjoint(ours - theirs)
+        )
+
+    @property
+    def calls_unknown_methods(self) -> bool:
+        """Tell whether the new code calls, on a variable of another name here, a method that this file never calls."""
+        calls = _CALL_ON_A_VARIABLE.findall(b"".join(self.repair.added))
+        return any(
+            self.match.names.get(variable, variable) != variable and method not in self.code.words
+            for variable, method in calls
+        )
 
     @cached_property
     def missing_names(self) -> set[bytes]:
@@ -61,14 +85,11 @@ class Copy:
         names = {name for statement in self.repair.added for name in parts_of(statement).names}
         needed = {name for name in names if is_variable(name) or (name.isupper() and not is_string(name))}
         needed |= {*_OWN_CALL.findall(added), *_OWN_FIELD.findall(added)} - KEYWORDS
-        declared = {
-            name for groups in _DECLARED.findall(re.sub(rb"\b(?:return|throw) ", b"", added)) for name in groups
-        }
         imported = set(re.findall(rb"import static [\w.]+\.(\w+);", self.edit.new.text))
-        needed -= declared | imported | set(self.match.names)
+        needed -= declared_in(self.repair.added) | imported | set(self.match.names)
         # A local of the original's method is no use to the copy, even if its file has that name in another method.
-        locals_there = {name for groups in _DECLARED.findall(b"".join(self._original_method)) for name in groups}
-        return (needed - self.code.words) | ((needed & locals_there) - words_of(self._method))
+        locals_there = declared_in(self.original_method)
+        return (needed - self.code.words) | ((needed & locals_there) - words_of(self.method))
 
     @property
     def lacks_what_the_original_had(self) -> bool:
@@ -78,13 +99,13 @@ class Copy:
     @property
     def likeness(self) -> float:
         """This is the share of their words that the two methods have in common."""
-        ours = self._here(words_of(self._original_method)) - KEYWORDS
-        theirs = words_of(self._method) - KEYWORDS
+        ours = self._here(words_of(self.original_method)) - KEYWORDS
+        theirs = words_of(self.method) - KEYWORDS
         return len(ours & theirs) / max(len(ours | theirs), 1)
 
     @property
     def has_same_method_name(self) -> bool:
-        return method_name(self._method[0]) == method_name(self._original_method[0])
+        return method_name(self.method[0]) == method_name(self.original_method[0])
 
     @property
     def has_other_constants(self) -> bool:
@@ -92,31 +113,12 @@ class Copy:
         names = {name for statement in self.repair.before for name in parts_of(statement).names}
         return any(self.match.names[name] != name for name in names if not is_variable(name))
 
-    def features(self, places: int) -> dict[str, float]:
-        repair = self.repair
-        return dict(
-            evidence=math.log(1 + self.match.evidence),
-            likeness=self.likeness,
-            same_name=self.has_same_method_name,
-            constants=self.has_other_constants,
-            same_file=self.path == self.edit.path,
-            same_file_name=self.path != self.edit.path
-            and self.path.rpartition("/")[2] == self.edit.path.rpartition("/")[2],
-            places=math.log(places),
-            missing=bool(self.missing_names),
-            insertion=not repair.removed,
-            deletion=not repair.added,
-            size=math.log(1 + len(repair.added) + len(repair.removed)),
-            renamed=math.log(1 + self.match.renamed),
-            companions=len(self.companions) / max(len(self.repairs) - 1, 1) if len(self.repairs) > 1 else 1,
-        )
-
     @cached_property
     def companions(self) -> list[tuple[Repair, Match]]:
         """These are the edit's other repairs that the copy's file needs too, each of which fits one place only."""
         companions = []
         for repair in self.repairs:
-            if repair == self.repair:
+            if repair.old_start == self.repair.old_start:
                 continue
             places = [
                 match
@@ -150,11 +152,19 @@ class Copy:
         return {self.match.names.get(word, word) for word in words}
 
 
+def _class_name(path: str) -> bytes:
+    return os.fsencode(path.rpartition("/")[2].removesuffix(".java"))
+
+
+def _name_parts(names: Iterable[bytes]) -> set[bytes]:
+    return {part.lower() for name in names for part in _NAME_PART.findall(name)}
+
+
 def copies_in(
     path: str, code: Code, edit: FileEdit, repairs: list[Repair], repair: Repair, least_evidence: float
 ) -> Iterator[Copy]:
     for match in unrepaired_places(repair, code):
         if match.evidence >= least_evidence:
             copy = Copy(edit, repairs, repair, path, code, match)
-            if not copy.is_handled_otherwise and not copy.lacks_what_the_original_had:
+            if not (copy.is_handled_otherwise or copy.lacks_what_the_original_had or copy.differs_on_purpose):
                 yield copy

@@ -61,8 +61,8 @@ class Index:
 
     def _starts_of(self, repair: Repair) -> Ints:
         needed = dict(enumerate(repair.before))
-        if not needed and repair.above and repair.below:
-            needed = {-1: repair.above[-1], 0: repair.below[0]}
+        if not needed:
+            needed = dict(enumerate(repair.below[:1])) | dict(enumerate(repair.above[-1:], start=-1))
         if not needed:
             return np.zeros(0, np.int64)
         anchor = max(needed, key=lambda offset: _rarity(needed[offset]))

@@ -173,12 +173,11 @@ class Inspection:
         production = [self._change.edits[index] for index in self._production_indexes]
         if sum(edit.added + edit.removed for edit in production) > _MOST_LINES_OF_A_SMALL_CHANGE:
             return []
-        repair_count = sum(len(edit.repairs) for edit in self._production_edits)
         edit_at = {edit.path: edit for edit in self._production_edits}
         return [
             missed
             for edit in self.edits
-            for missed in self._search.missed_by_change(edit, max(repair_count, 1))
+            for missed in self._search.missed_by_change(edit)
             if not (missed.copy.path in edit_at and edit_at[missed.copy.path].touches(missed.copy.match))
         ]
 

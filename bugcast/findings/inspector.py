@@ -12,6 +12,7 @@ from bugcast.findings.missed import Missed, Search, strongest
 from bugcast.findings.past_fixes import PastFixes
 from bugcast.findings.places import place_of
 from bugcast.findings.strength import LEAST_FOR_A_PAST_FIX
+from bugcast.history.past import Past
 from bugcast.project.snapshot import Snapshot
 from bugcast.results.findings import Finding
 from bugcast.scoring.rows import JavaFile
@@ -48,7 +49,18 @@ class Inspector:
         self.index.sort()
         self.blobs.read([blob for path, blob in self.snapshot.committed.blobs.items() if self.may_be_ranked(path)])
         search = Search(lambda: self.index, self.blobs, self.committed_codes)
-        return [missed for fix in self.fixes.all() for missed in search.missed_by_fix(fix)]
+        candidates = [missed for fix in self.fixes.all() if fix.is_likely for missed in search.missed_by_fix(fix)]
+        pasts = self.snapshot.pasts({missed.copy.path for missed in candidates})
+        return [missed for missed in candidates if not self._was_seen(missed, pasts[missed.copy.path])]
+
+    def _was_seen(self, missed: Missed, past: Past) -> bool:
+        """Tell whether the fix touched the copy's own method. Then this is its own place, or was left on purpose."""
+        table, code = self.snapshot.commit_table, missed.copy.code
+        assert table and missed.fix
+        method = code.method_around(missed.copy.match.start - 1)
+        lines = code.lines_of(method.start, method.stop)
+        marks = past.marks[past.lines.searchsorted(lines.start) : past.lines.searchsorted(lines.stop)]
+        return missed.fix.commit_index in table.changes_of(marks)
 
     def missed_in(self, texts: list[tuple[JavaFile, bytes]]) -> list[Finding]:
         """Report, the strongest first, those places that these later texts of committed files still have."""

@@ -29,7 +29,8 @@ class Match:
 
 def unrepaired_places(repair: Repair, code: Code, starts: range | None = None) -> Iterator[Match]:
     """Yield each place, of those that begin at `starts` if given, which looks as it did before the repair."""
-    offset, anchor = (0, repair.before) if repair.before else (1, repair.above[-1:])
+    # A place is found by its first statement. That of an insertion is the one below it, or else the one above.
+    offset, anchor = (0, repair.before or repair.below) if repair.before or repair.below else (1, repair.above[-1:])
     if not anchor:
         return
     key = key_of(anchor[0])
@@ -69,8 +70,8 @@ def _match_at(repair: Repair, code: Code, start: int) -> Match | None:
     if above < min(len(repair.above), start) and _are_heads(repair.above[-above - 1], statements[start - above - 1]):
         above += 1  # The same code begins a method of another name or signature.
     below = _matching_context(repair.below, statements[end : end + len(repair.below)], names)
-    if not repair.before and not (above and below):
-        return None  # Where code is only inserted, the place is told by both its sides.
+    if not repair.before and ((repair.above and not above) or (repair.below and not below)):
+        return None  # Where code is only inserted, the place is told by its sides.
     ours = words_of([*repair.above[len(repair.above) - above :], *repair.before, *repair.below[:below]]) - KEYWORDS
     shared = ours & words_of(statements[start - above : end + below])
     renamed_variables = [name for name in ours - shared if name in names.ours and is_variable(name)]

@@ -9,11 +9,13 @@ from bugcast.findings.edits import Blobs, FileEdit
 from bugcast.findings.index import Index
 from bugcast.findings.matching import unrepaired_places
 from bugcast.findings.noise import is_worth_repeating
-from bugcast.findings.past_fixes import PastFix
+from bugcast.findings.past_fixes import FixedFile, PastFix
 from bugcast.findings.repairs import Repair
 from bugcast.findings.strength import Circumstances, strength_of
 
-LEAST_EVIDENCE = 4
+_LEAST_EVIDENCE_FOR_A_FIX = 4
+_LEAST_EVIDENCE_FOR_A_CHANGE = 1
+_MOST_FILES_FOR_A_CHANGE = 10
 
 _MOST_FILES_READ = 30  # For one repair, no more are read, so that many copies with many fixes do not multiply.
 _LEAST_EVIDENCE_OF_STANDING = 3
@@ -49,49 +51,72 @@ class Search:
         self._blobs = blobs
         self._read = read
 
-    def missed_by_change(self, edit: FileEdit, repair_count: int) -> Iterator[Missed]:
-        """`repair_count` is that of the whole change."""
+    def missed_by_change(self, edit: FileEdit) -> Iterator[Missed]:
         for repair in filter(is_worth_repeating, edit.repairs):
-            files = self._files_like(repair, LEAST_EVIDENCE) | {edit.path: edit.new}
-            copies = [
-                copy
-                for path, code in files.items()
-                for copy in copies_in(path, code, edit, edit.repairs, repair, LEAST_EVIDENCE)
-            ]
+            copy_at: dict[tuple[str, int], Copy] = {}
+            for form in (repair, *repair.with_one_side()):
+                files = self._files_like(form, _LEAST_EVIDENCE_FOR_A_CHANGE, _MOST_FILES_FOR_A_CHANGE)
+                for path, code in (files | {edit.path: edit.new}).items():
+                    for copy in copies_in(path, code, edit, edit.repairs, form, _LEAST_EVIDENCE_FOR_A_CHANGE):
+                        copy_at.setdefault((path, copy.match.start), copy)
+            copies = list(copy_at.values())
             for copy in copies:
-                yield Missed(copy, None, Circumstances(_rivals(copy, copies), repair_count))
+                yield Missed(copy, None, Circumstances(_rivals(copy, copies)))
 
     def missed_by_fix(self, fix: PastFix, only: dict[str, Code] | None = None) -> Iterator[Missed]:
         """Look in the whole commit, or in `only` these files."""
         for file in fix.files:
-            for repair in filter(is_worth_repeating, file.repairs):
-                if only is not None and not _is_in(repair, only, LEAST_EVIDENCE):
+            for repair in file.repairs:
+                if only is not None and not _is_in(repair, only):
                     continue
-                files = self._files_like(repair, LEAST_EVIDENCE) | (only or {})
-                if not _is_in(repair, files, LEAST_EVIDENCE):
+                if not is_worth_repeating(repair) or _only_makes_way(repair, fix):
                     continue
-                if not self._still_stands(repair):
-                    continue  # It was taken back or done over, so the team no longer holds to it.
-                edit = self._blobs.edit_of_fix(file)
-                copies = [
-                    copy
-                    for path, code in files.items()
-                    for copy in copies_in(path, code, edit, file.repairs, repair, LEAST_EVIDENCE)
-                ]
-                for copy in copies:
-                    if only is None or copy.path in only:
-                        yield Missed(copy, fix, Circumstances(_rivals(copy, copies), len(fix.repairs), fix.chance))
+                files = self._files_like(repair, _LEAST_EVIDENCE_FOR_A_FIX) | (only or {})
+                if _is_in(repair, files):
+                    yield from (
+                        missed
+                        for missed in self._missed_by_repair(fix, file, repair, files)
+                        if only is None or missed.copy.path in only
+                    )
 
-    def _still_stands(self, repair: Repair) -> bool:
-        files = self._files_like(repair.reversed(), _LEAST_EVIDENCE_OF_STANDING)
-        return _is_in(repair.reversed(), files, _LEAST_EVIDENCE_OF_STANDING)
+    def _missed_by_repair(
+        self, fix: PastFix, file: FixedFile, repair: Repair, files: dict[str, Code]
+    ) -> Iterator[Missed]:
+        standing = self._standing(repair)
+        if not standing:
+            return  # It was taken back or done over, so the team no longer holds to it.
+        edit = self._blobs.edit_of_fix(file)
+        copies = [
+            copy
+            for path, code in files.items()
+            for copy in copies_in(path, code, edit, file.repairs, repair, _LEAST_EVIDENCE_FOR_A_FIX)
+        ]
+        for copy in copies:
+            own_method = copy.path, copy.code.method_around(copy.match.start - 1)
+            if any(method != own_method for method in standing) and not copy.missing_names:
+                yield Missed(copy, fix, Circumstances(_rivals(copy, copies), len(fix.repairs), fix.chance))
 
-    def _files_like(self, repair: Repair, least_evidence: float) -> dict[str, Code]:
-        return self._read(self._index().paths(repair, least_evidence)[:_MOST_FILES_READ])
+    def _standing(self, repair: Repair) -> list[tuple[str, range]]:
+        """Return the methods that have the repair now, with the very types and constants that it wrote."""
+        return [
+            (path, code.method_around(match.start - 1))
+            for path, code in self._files_like(repair.reversed(), _LEAST_EVIDENCE_OF_STANDING).items()
+            for match in unrepaired_places(repair.reversed(), code)
+            if match.evidence >= _LEAST_EVIDENCE_OF_STANDING
+        ]
+
+    def _files_like(self, repair: Repair, least_evidence: float, most: int = _MOST_FILES_READ) -> dict[str, Code]:
+        return self._read(self._index().paths(repair, least_evidence)[:most])
 
 
-def _is_in(repair: Repair, files: dict[str, Code], least_evidence: float) -> bool:
-    return any(match.evidence >= least_evidence for code in files.values() for match in unrepaired_places(repair, code))
+def _is_in(repair: Repair, files: dict[str, Code]) -> bool:
+    matches = (match for code in files.values() for match in unrepaired_places(repair, code))
+    return any(match.evidence >= _LEAST_EVIDENCE_FOR_A_FIX for match in matches)
+
+
+def _only_makes_way(repair: Repair, fix: PastFix) -> bool:
+    """Code that a fix only deletes was seldom wrong in itself, if the fix also writes some elsewhere."""
+    return not repair.added and bool(repair.removed) and any(other.added for other in fix.repairs)
 
 
 def _rivals(copy: Copy, copies: list[Copy]) -> int:

@@ -45,6 +45,7 @@ class PastFix:
     commit_index: int
     name: bytes
     chance: float
+    is_fix: bool  # If not, it only came near to counting as one.
     is_likely: bool  # It is sure enough to be called a fix on less evidence.
     files: list[FixedFile]  # These are the files of production code that it edited.
 
@@ -86,6 +87,7 @@ class PastFixes:
                 commit_index=fix,
                 name=name,
                 chance=float(table.fix_chance[fix]),
+                is_fix=bool(table.is_fix[fix]),
                 is_likely=bool(table.is_likely_fix[fix]),
                 files=_DECODER.decode(packed[name]),
             )

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from bugcast.findings.code import Code, depth_change, method_name
+from bugcast.findings.code import Code, declared_in, depth_change, is_variable, method_name, parts_of
 from bugcast.history.alignment import Span, differences
 
 CONTEXT = 10  # This many statements are kept on each side, within the method.
@@ -22,6 +22,7 @@ class Repair(Struct, array_like=True, frozen=True, gc=False):
     below: list[bytes]
     old_start: int  # This is the position of `before` in the old file.
     new_start: int  # This is the position of `after` in the new file.
+    is_rename: bool = False  # It only gives variables other names.
 
     @property
     def old_end(self) -> int:
@@ -40,7 +41,18 @@ class Repair(Struct, array_like=True, frozen=True, gc=False):
         return list((Counter(self.after) - Counter(self.before)).elements())
 
     def reversed(self) -> "Repair":
-        return Repair(self.above, self.after, self.before, self.below, self.new_start, self.old_start)
+        return Repair(self.above, self.after, self.before, self.below, self.new_start, self.old_start, self.is_rename)
+
+    def with_one_side(self) -> list["Repair"]:
+        """Return an insertion as one that follows a certain statement, and as one that comes before one."""
+        if self.before:
+            return []
+        sides = []
+        if self.above and _is_plain_statement(self.above[-1]):
+            sides.append(structs.replace(self, below=[]))
+        if self.below and _is_plain_statement(self.below[0]):
+            sides.append(structs.replace(self, above=[]))
+        return sides
 
 
 def repairs_between(old: Code, new: Code) -> list[Repair]:
@@ -54,6 +66,7 @@ def repairs_between(old: Code, new: Code) -> list[Repair]:
             below=context_below(old, span.old_end),
             old_start=span.old_start,
             new_start=span.new_start,
+            is_rename=_is_rename(span, old, new),
         )
         for span in _joined(spans, old.statements, new.statements)
     ]
@@ -71,6 +84,26 @@ def context_below(code: Code, position: int) -> list[bytes]:
     below = code.statements[position : position + CONTEXT]
     heads = [place for place, statement in enumerate(below) if method_name(statement)]
     return below[: max(heads[0], 1)] if heads else below
+
+
+def _is_plain_statement(statement: bytes) -> bool:
+    return statement != b"}" and not method_name(statement)
+
+
+def _is_rename(span: Span, old: Code, new: Code) -> bool:
+    """In a rename the old name is gone: from the method if that declared it, and else from the file."""
+    before = list(map(parts_of, old.statements[span.old_start : span.old_end]))
+    after = list(map(parts_of, new.statements[span.new_start : span.new_end]))
+    if [parts.shape for parts in before] != [parts.shape for parts in after]:
+        return False
+    old_names = [name for parts in before for name in parts.names]
+    new_names = [name for parts in after for name in parts.names]
+    replaced = {name for name, new_name in zip(old_names, new_names, strict=False) if name != new_name}
+    if not all(map(is_variable, replaced)):
+        return False
+    locals_before = declared_in(old.method_statements(span.old_start))
+    names_after = {name for statement in new.method_statements(span.new_start) for name in parts_of(statement).names}
+    return replaced.isdisjoint(names_after) and all(name in locals_before or name not in new.words for name in replaced)
 
 
 def _slid_to_whole_blocks(spans: list[Span], old: list[bytes], new: list[bytes]) -> list[Span]:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bugcast.findings.code import KEYWORDS, is_string, is_variable, key_of, parts_of, renamed, words_of
+from bugcast.findings.code import KEYWORDS, is_string, is_variable, parts_of, renamed, words_of
 from bugcast.findings.edits import FileEdit
 from bugcast.findings.matching import Match, unrepaired_places
-from bugcast.findings.noise import changes_behaviour, changes_declarations
+from bugcast.findings.noise import is_essential, is_logging
 from bugcast.findings.past_fixes import FixedFile, PastFix, PastFixes
 from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair, context_above, context_below
 from bugcast.history.commit_table import CommitTable
+from bugcast.history.messages import says_fix
 from bugcast.history.past import Past
 
 _SLACK = 2  # Two alignments of the same code may differ by this many statements.
@@ -29,9 +30,12 @@ class Undoing(NamedTuple):
     as_it_stood: Repair  # This is the repair with the names and the context that it had in the old code.
     match: Match
 
-    @property
-    def is_essential(self) -> bool:
-        return changes_behaviour(self.repair) and not changes_declarations(self.repair)
+
+class _Rest(NamedTuple):
+    """The statements that a change writes and takes out, besides undoing a fix."""
+
+    written: list[bytes]
+    taken_out: list[bytes]
 
 
 @dataclass(frozen=True)
@@ -68,14 +72,33 @@ def undone_fixes(
             fix_at[fix.commit_index] = fix
             undoings.setdefault(fix.commit_index, []).extend(_undoings(fix, edit, lines_of_change[fix.commit_index]))
     for commit_index, undone in sorted(undoings.items(), reverse=True):
+        if not undone:
+            continue
         fix = fix_at[commit_index]
-        undone = [undoing for undoing in undone if not _lives_on(undoing, undone, whole_change())]
-        is_whole = len(undone) >= len(fix.repairs)
-        if is_whole or any(undoing.is_essential for undoing in undone):
-            undone.sort(key=lambda undoing: not undoing.is_essential)
-            for path in dict.fromkeys(undoing.edit.path for undoing in undone):
+        rest = _rest_of_change(undone, whole_change())
+        undone = [undoing for undoing in undone if not _lives_on(undoing.as_it_stood, rest.written)]
+        if undone and _is_worth_telling(fix, undone, is_all_the_change_does=not rest.written and not rest.taken_out):
+            if not fix.is_fix and not says_fix(fixes.shown(fix).title):
+                continue
+            undone.sort(key=lambda undoing: not is_essential(undoing.repair))
+            for path in _paths_to_report(undone):
                 in_file = [undoing for undoing in undone if undoing.edit.path == path]
-                yield UndoneFix(fix, in_file, is_whole)
+                yield UndoneFix(fix, in_file, is_whole=len(undone) >= len(fix.repairs))
+
+
+def _is_worth_telling(fix: PastFix, undone: list[Undoing], is_all_the_change_does: bool) -> bool:
+    """A change that takes out part of a fix amid other work has nearly always done that code over."""
+    essential = sum(map(is_essential, fix.repairs))
+    essential_undone = sum(is_essential(undoing.repair) for undoing in undone)
+    if fix.is_fix and 0 < essential <= essential_undone:
+        return True
+    is_whole = len(undone) >= len(fix.repairs)
+    return is_all_the_change_does and (is_whole or (fix.is_likely and essential_undone > 0))
+
+
+def _paths_to_report(undone: list[Undoing]) -> list[str]:
+    that_matter = [undoing for undoing in undone if is_essential(undoing.repair)] or undone
+    return list(dict.fromkeys(undoing.edit.path for undoing in that_matter))
 
 
 def _lines_near_repairs(edit: FileEdit, past: Past, table: CommitTable) -> dict[int, set[int]]:
@@ -140,24 +163,36 @@ def _undoing(file: FixedFile, repair: Repair, edit: FileEdit, stood: Match) -> U
     return Undoing(file, repair, edit, as_it_stood, match)
 
 
-def _lives_on(undoing: Undoing, all_undone: list[Undoing], edits: list[FileEdit]) -> bool:
+def _rest_of_change(undone: list[Undoing], edits: list[FileEdit]) -> _Rest:
+    """Statements that only have other names, and those that log, do not count."""
+    restored = [statement for undoing in undone for statement in undoing.as_it_stood.removed]
+    lost = [statement for undoing in undone for statement in undoing.as_it_stood.added]
+    written, taken_out = [], []
+    for repair in (repair for edit in edits for repair in edit.repairs):
+        written += _without(repair.after, repair.before)
+        taken_out += _without(repair.before, repair.after)
+    return _Rest(_without(written, _without(restored, lost)), _without(taken_out, _without(lost, restored)))
+
+
+def _without(statements: list[bytes], others: list[bytes]) -> list[bytes]:
+    """Each of the others cancels one statement of its shape."""
+    to_cancel = Counter(parts_of(other).shape for other in others)
+    remaining = []
+    for statement in statements:
+        shape = parts_of(statement).shape
+        to_cancel[shape] -= 1
+        if to_cancel[shape] < 0 and statement != b"}" and not is_logging(statement):
+            remaining.append(statement)
+    return remaining
+
+
+def _lives_on(repair: Repair, written: list[bytes]) -> bool:
     """Tell whether the change writes elsewhere what the repair had brought in: it was moved, or put in other words."""
-    restored = Counter(key_of(statement) for one in all_undone for statement in one.as_it_stood.removed)
-    written = []
-    for edit in edits:
-        for repair in edit.repairs:
-            taken_out = Counter(map(key_of, repair.removed))
-            for statement in repair.added:
-                key = key_of(statement)
-                if restored[key]:
-                    restored[key] -= 1
-                elif taken_out[key]:
-                    taken_out[key] -= 1  # Only its names have changed.
-                else:
-                    written.append(statement)
-    repair = undoing.as_it_stood
     brought = _telling_words(repair.added) - _telling_words(repair.removed)
-    return bool(brought) and 2 * len(brought & words_of(written)) > len(brought)
+    if not brought:
+        fresh = _without(repair.added, repair.removed)
+        return bool(fresh) and not _without(fresh, written)
+    return 2 * len(brought & words_of(written)) > len(brought)
 
 
 def _telling_words(statements: list[bytes]) -> set[bytes]:

@@ -79,6 +79,10 @@ def reads_as_real_fix(message: str) -> bool:
     return bool(_FIX_VERB.match(description) and _FAULT_OR_PULL_REQUEST.search(description))
 
 
+def says_fix(subject: str) -> bool:
+    return bool(_FIX_WORD.search(subject))
+
+
 def claim_of(message: str) -> Claim:
     """Tell what the subject of a message says of its commit."""
     return _claim_of_line(message.partition("\n")[0])
