@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from bugcast.findings.code import Code
 from bugcast.findings.copies import Copy
-from bugcast.findings.inspection import findings_of_change
+from bugcast.findings.inspection import Inspection, findings_of_change
 from bugcast.findings.inspector import Inspector
 from bugcast.findings.matching import unrepaired_places
+from bugcast.findings.missed import Missed
 from bugcast.git.repository import Repository
 from bugcast.history.alignment import differences
 from bugcast.history.commits import Commit
@@ -163,8 +164,8 @@ def _disguised(file: EditedText) -> EditedText:
 # Real commits
 
 
-def replayed(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, list[Finding]]]:
-    """Yield the latest mainline commits that changed production code, oldest first, each with its findings."""
+def mainline_changes(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, Change]]:
+    """Yield the latest mainline commits that changed production code, oldest first."""
     assert snapshot.commit
     repository = snapshot.log.repository
     mainline = {names[0] for _, names in repository.mainline(snapshot.commit)}
@@ -176,15 +177,36 @@ def replayed(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, list[Findi
         and any(edit.hunks and is_production(edit) for edit in commit.edits)
     ]
     for commit in commits[-most:]:
-        change = committed_change(repository, commit.parents[0].decode(), commit.name.decode())
-        yield commit, findings_of(Inspector(snapshot.at(commit.parents[0], is_current=True)), change)
+        yield commit, committed_change(repository, commit.parents[0].decode(), commit.name.decode())
 
 
 # Fixes that made one edit in several places
 
 
-def half_applied(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, Change, bool]]:
-    """Apply such a fix in one place only, and tell whether a finding names another of its places."""
+class _Place(NamedTuple):
+    file: EditedText
+    old: slice
+    new: slice
+
+
+class HalfApplied(NamedTuple):
+    change: Change  # It makes the edit at `applied` only.
+    applied: _Place
+    others: list[_Place]
+
+    def is_other_place(self, missed: Missed) -> bool:
+        copy, applied = missed.copy, self.applied
+        lines = copy.code.lines_of(copy.match.start, copy.match.end)
+        growth = (applied.new.stop - applied.new.start) - (applied.old.stop - applied.old.start)
+        for place in self.others:
+            shift = growth if place.file == applied.file and place.old.start > applied.old.start else 0
+            is_near = lines.start - 2 <= place.old.stop + shift and place.old.start + shift <= lines.stop + 2
+            if is_near and copy.path == place.file.new_path:
+                return True
+        return False
+
+
+def half_applied(snapshot: Snapshot, most: int) -> Iterator[HalfApplied]:
     tried = 0
     for commit in small_fixes(snapshot):
         if tried == most:
@@ -197,16 +219,7 @@ def half_applied(snapshot: Snapshot, most: int) -> Iterator[tuple[Commit, Change
         first, *others = places
         old, new = first.file.old_text.splitlines(keepends=True), first.file.new_text.splitlines(keepends=True)
         text = b"".join([*old[: first.old.start], *new[first.new], *old[first.old.stop :]])
-        change = change_of_texts(commit.parents[0], [first.file._replace(new_text=text)])
-        growth = len(new[first.new]) - len(old[first.old])
-        findings = findings_of(Inspector(_without_history(snapshot, commit.parents[0])), change)
-        yield commit, change, any(_is_at(finding, other, first, growth) for finding in findings for other in others)
-
-
-class _Place(NamedTuple):
-    file: EditedText
-    old: slice
-    new: slice
+        yield HalfApplied(change_of_texts(commit.parents[0], [first.file._replace(new_text=text)]), first, others)
 
 
 def _places_of_one_edit(files: list[EditedText]) -> list[_Place]:
@@ -222,16 +235,12 @@ def _places_of_one_edit(files: list[EditedText]) -> list[_Place]:
     return repeated[max(repeated, key=lambda edit: len(b"".join(edit)))] if repeated else []
 
 
-def _is_at(finding: Finding, place: _Place, applied: _Place, growth: int) -> bool:
-    shift = growth if place.file == applied.file and place.old.start > applied.old.start else 0
-    is_near = finding.start_line - 3 <= place.old.stop + shift and place.old.start + shift <= finding.end_line + 2
-    return finding.rule == "missed-copy" and finding.path == place.file.new_path and bool(is_near)
-
-
-def _without_history(snapshot: Snapshot, commit: bytes) -> Snapshot:
+def copies_of(snapshot: Snapshot, change: Change) -> list[Missed]:
     """A change's own copies are found without any history, which would take long to read at each commit."""
+    assert change.base
     as_if_shallow = replace(snapshot.log.repository, shallow=True)
-    return replace(snapshot.at(commit), root=replace(snapshot.root, repository=as_if_shallow))
+    base = replace(snapshot.at(change.base), root=replace(snapshot.root, repository=as_if_shallow))
+    return Inspection(Inspector(base), change, lambda path: True).copies()
 
 
 # An audit at a past date

@@ -129,8 +129,12 @@ def test_the_head_of_a_method_is_told_from_other_statements(code, name):
 
 
 def test_each_statement_knows_its_lines_whatever_comments_and_literals_hold():
-    code = Code(b'import a.B;\r\n/* x; { */ class A { // };\r\n String s = "};" +\r\n \';\';\r\n}\r\n')
-    assert [list(code.lines_of(position, position + 1)) for position in range(len(code.statements))] == [[1], [2, 3], [4]]
+    code = Code(b"import a.B;\r\n/* x; { */ class A { // };\r\n String s = \"};\" +\r\n ';';\r\n}\r\n")
+    assert [list(code.lines_of(position, position + 1)) for position in range(len(code.statements))] == [
+        [1],
+        [2, 3],
+        [4],
+    ]
 
 
 # Undone fixes
@@ -248,7 +252,9 @@ def test_a_declared_revert_is_reported_and_passes(fixed, check, how):
     if how.startswith("revert"):
         fixed.git(*how.split(), "--no-edit", fixed.guard)
     elif how in comments:
-        fixed.write({READER: FIXED.replace("        String aisle", f"        // {comments[how]}\n        String aisle")})
+        fixed.write(
+            {READER: FIXED.replace("        String aisle", f"        // {comments[how]}\n        String aisle")}
+        )
         fixed.git("add", ".")
     else:
         fixed.commit(f"Drop what {fixed.guard if how == 'message' else fixed.overflow} added", {READER: FIXED})
@@ -259,7 +265,9 @@ def test_a_declared_revert_is_reported_and_passes(fixed, check, how):
     assert report["code"] == (1 if how == "another commit's name" else 0)
 
 
-@pytest.mark.parametrize(("checked_out", "merged", "kept"), [("trunk", "work", "--theirs"), ("work", "trunk", "--ours")])
+@pytest.mark.parametrize(
+    ("checked_out", "merged", "kept"), [("trunk", "work", "--theirs"), ("work", "trunk", "--ours")]
+)
 def test_a_merge_that_is_resolved_without_the_fix(repo, check, checked_out, merged, kept):
     started(repo).git("branch", "work")
     fix = repo.commit(TITLE, {READER: FIXED})

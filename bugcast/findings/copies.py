@@ -7,12 +7,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bugcast.findings.code import KEYWORDS, Code, declared_in, is_string, is_variable, key_of, method_name, parts_of, words_of
+from bugcast.findings.code import (
+    KEYWORDS,
+    Code,
+    declared_in,
+    is_string,
+    is_variable,
+    key_of,
+    method_name,
+    parts_of,
+    words_of,
+)
 from bugcast.findings.edits import FileEdit
 from bugcast.findings.matching import Match, unrepaired_places
+from bugcast.findings.noise import declares_member, is_essential
 from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair
 from bugcast.results.findings import Original
+from bugcast.support.text import file_name
 
 _LEAST_EVIDENCE_FOR_A_COMPANION = 3
 _OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
@@ -89,7 +101,15 @@ class Copy:
         needed -= declared_in(self.repair.added) | imported | set(self.match.names)
         # A local of the original's method is no use to the copy, even if its file has that name in another method.
         locals_there = declared_in(self.original_method)
-        return (needed - self.code.words) | ((needed & locals_there) - words_of(self.method))
+        fields = {field for field in _OWN_FIELD.findall(added) if field not in self._fields}
+        return fields | (needed - self.code.words) | ((needed & locals_there) - words_of(self.method))
+
+    @cached_property
+    def _fields(self) -> set[bytes]:
+        """These are the names that the copy's file uses after `this.`, or that it does not declare in a method."""
+        statements = self.code.statements
+        in_methods = declared_in([statement for statement in statements if not declares_member(statement)])
+        return set(_OWN_FIELD.findall(b"".join(statements))) | (self.code.words - in_methods)
 
     @property
     def lacks_what_the_original_had(self) -> bool:
@@ -118,7 +138,7 @@ class Copy:
         """These are the edit's other repairs that the copy's file needs too, each of which fits one place only."""
         companions = []
         for repair in self.repairs:
-            if repair.old_start == self.repair.old_start:
+            if repair.old_start == self.repair.old_start or self._has_what_it_declares(repair):
                 continue
             places = [
                 match
@@ -132,6 +152,16 @@ class Copy:
     @property
     def placed_repairs(self) -> list[tuple[Repair, Match]]:
         return [(self.repair, self.match), *self.companions]
+
+    @property
+    def share_of_method(self) -> float:
+        """Of the repairs that matter in the original's method, this share fits the copy."""
+        method = self.edit.old.method_around(self.repair.old_start - 1)
+        in_method = {
+            repair.old_start for repair in self.repairs if repair.old_start - 1 in method and is_essential(repair)
+        }
+        fitting = in_method.intersection(repair.old_start for repair, _ in self.placed_repairs)
+        return len(fitting) / len(in_method) if in_method else 1
 
     def in_later_text(self, path: str, code: Code) -> "Copy | None":
         """Return the same copy in an edited version of its file, or None if it is no longer there."""
@@ -148,12 +178,16 @@ class Copy:
         replacements = [replacement(repair, self.edit.new, self.code, match) for repair, match in self.placed_repairs]
         return patch(self.path, self.code, replacements, self.edit.new)
 
+    def _has_what_it_declares(self, repair: Repair) -> bool:
+        declarations = [statement for statement in repair.added if method_name(statement) or declares_member(statement)]
+        return any(declaration in self.code.statements for declaration in declarations)
+
     def _here(self, words: set[bytes]) -> set[bytes]:
         return {self.match.names.get(word, word) for word in words}
 
 
 def _class_name(path: str) -> bytes:
-    return os.fsencode(path.rpartition("/")[2].removesuffix(".java"))
+    return os.fsencode(file_name(path).removesuffix(".java"))
 
 
 def _name_parts(names: Iterable[bytes]) -> set[bytes]:

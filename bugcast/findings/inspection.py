@@ -21,6 +21,7 @@ from bugcast.project.change import Change
 from bugcast.project.texts import ChangedTexts
 from bugcast.results.findings import Finding
 from bugcast.scoring.rows import JavaFile
+from bugcast.support.text import file_name
 
 # A change that writes and removes more lines of production code is no small edit, and its copies are not looked for.
 _MOST_LINES_OF_A_SMALL_CHANGE = 50
@@ -49,8 +50,8 @@ def _lost_from_merged_branches(inspector: Inspector, change: Change, is_wanted: 
             continue
         incoming = branch.fixes.not_in(inspector.fixes)
         names = {fix.name for fix in incoming}
-        file_names = {os.path.basename(file.path) for fix in incoming for file in fix.files}
-        fixed = {path for path in theirs.edit_indexes if is_wanted(path) and os.path.basename(path) in file_names}
+        file_names = {file_name(file.path) for fix in incoming for file in fix.files}
+        fixed = {path for path in theirs.edit_indexes if is_wanted(path) and file_name(path) in file_names}
         inspection = Inspection(branch, theirs, fixed.__contains__)
         findings += inspection.findings_of([undone for undone in inspection.undone_fixes if undone.fix.name in names])
     return findings
@@ -135,7 +136,8 @@ class Inspection:
         return findings
 
     def _findings_of_pasted(self, pasted: list[Missed]) -> Iterator[Finding]:
-        for copy, past_fix, _ in pasted:
+        for missed in pasted:
+            copy, past_fix = missed.copy, missed.fix
             if past_fix and (place := self._place(copy.path, copy.code, copy.match)):
                 fix, original = self._fixes.shown(past_fix), copy.original()
                 is_declared = self._is_declared(past_fix, place, copy.code, copy.match)
@@ -159,7 +161,8 @@ class Inspection:
 
     def missed(self) -> list[Finding]:
         findings = []
-        for copy, _, _ in strongest(self.copies(), LEAST_FOR_A_CHANGE)[:_MOST_COPIES_OF_A_CHANGE]:
+        for missed in strongest(self.copies(), LEAST_FOR_A_CHANGE)[:_MOST_COPIES_OF_A_CHANGE]:
+            copy = missed.copy
             place = self._place(copy.path, copy.code, copy.match)
             if place and not place.is_silenced and self._file(copy.edit.path):
                 original = copy.original()

@@ -35,21 +35,26 @@ class Inspector:
     # The code that past fixes missed
 
     @cached_property
+    def missed(self) -> list[Missed]:
+        """These are the places of the commit that are worth reporting, the strongest first."""
+        return strongest(self._candidates(), LEAST_FOR_A_PAST_FIX)
+
+    @cached_property
     def missed_by_path(self) -> dict[str, list[Missed]]:
-        """These are the places of each committed file that are worth reporting."""
         by_path: dict[str, list[Missed]] = {}
-        for missed in strongest(self.candidates(), LEAST_FOR_A_PAST_FIX):
+        for missed in self.missed:
             by_path.setdefault(missed.copy.path, []).append(missed)
         return by_path
 
-    def candidates(self) -> list[Missed]:
-        """Return all the places of the commit that have what a fix corrected elsewhere, however weak."""
+    def _candidates(self) -> list[Missed]:
+        """Return the places that have what a fix corrected elsewhere. Several fixes may name one place."""
         if not self.fixes:
             return []
         self.index.sort()
         self.blobs.read([blob for path, blob in self.snapshot.committed.blobs.items() if self.may_be_ranked(path)])
         search = Search(lambda: self.index, self.blobs, self.committed_codes)
         candidates = [missed for fix in self.fixes.all() if fix.is_likely for missed in search.missed_by_fix(fix)]
+        candidates = [missed for missed in candidates if missed.strength >= LEAST_FOR_A_PAST_FIX]
         pasts = self.snapshot.pasts({missed.copy.path for missed in candidates})
         return [missed for missed in candidates if not self._was_seen(missed, pasts[missed.copy.path])]
 
@@ -89,8 +94,7 @@ class Inspector:
         self.snapshot.preload()
         self.index.sort()
         if self.fixes:
-            places = [missed for in_file in self.missed_by_path.values() for missed in in_file]
-            self.fixes.preload([missed.fix for missed in places if missed.fix])
+            self.fixes.preload([missed.fix for missed in self.missed if missed.fix])
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"blobs": Blobs(self.snapshot.committed), "_codes": {}}

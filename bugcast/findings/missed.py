@@ -1,7 +1,8 @@
 """Looking through a repository for the copies that an edit did not reach."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from bugcast.findings.code import Code
 from bugcast.findings.copies import Copy, copies_in
@@ -11,7 +12,7 @@ from bugcast.findings.matching import unrepaired_places
 from bugcast.findings.noise import is_worth_repeating
 from bugcast.findings.past_fixes import FixedFile, PastFix
 from bugcast.findings.repairs import Repair
-from bugcast.findings.strength import Circumstances, strength_of
+from bugcast.findings.strength import FOR_A_CHANGE, FOR_A_PAST_FIX, Circumstances, strength_of
 
 _LEAST_EVIDENCE_FOR_A_FIX = 4
 _LEAST_EVIDENCE_FOR_A_CHANGE = 1
@@ -19,17 +20,19 @@ _MOST_FILES_FOR_A_CHANGE = 10
 
 _MOST_FILES_READ = 30  # For one repair, no more are read, so that many copies with many fixes do not multiply.
 _LEAST_EVIDENCE_OF_STANDING = 3
+_LEAST_SHARE_OF_METHOD = 0.5  # If less of what was done to a method fits the copy, that method was reworked.
 _AS_ALIKE = 0.7  # A place with this share of another's evidence counts as a rival of it.
 
 
-class Missed(NamedTuple):
+@dataclass(frozen=True)
+class Missed:
     copy: Copy
     fix: PastFix | None  # Without one, it is the change itself that made the edit.
     circumstances: Circumstances
 
-    @property
+    @cached_property
     def strength(self) -> float:
-        return strength_of(self.copy, self.circumstances)
+        return strength_of(self.copy, self.circumstances, FOR_A_PAST_FIX if self.fix else FOR_A_CHANGE)
 
 
 def strongest(candidates: Iterable[Missed], least_strength: float) -> list[Missed]:
@@ -38,7 +41,8 @@ def strongest(candidates: Iterable[Missed], least_strength: float) -> list[Misse
     mended: set[tuple[str, int]] = set()
     for missed in sorted(candidates, key=lambda missed: (-missed.strength, missed.copy.path, missed.copy.match.start)):
         copy = missed.copy
-        if missed.strength >= least_strength and (copy.path, copy.match.start) not in mended:
+        is_strong = missed.strength >= least_strength and copy.share_of_method >= _LEAST_SHARE_OF_METHOD
+        if is_strong and (copy.path, copy.match.start) not in mended:
             kept.append(missed)
             mended.update((copy.path, match.start) for _, match in copy.placed_repairs)
     return kept

@@ -12,7 +12,7 @@ _LOGGING = re.compile(
     + rb"|(?:this\.)?(?:log|debug|trace|warn|info)\(|System\.(?:out|err)\.print|\w+\.printStackTrace\("
     + rb"|if\(%s\.is\w*(?:Enabled|Loggable)\([\w.]*\)\)\{" % _LOGGER
 )
-_THROW = re.compile(rb"throw new ([\w.]+)\(.*\".*")
+_THROW = re.compile(rb"throw new ([\w.]+)\(.*")
 _ANNOTATION = re.compile(rb"@[\w.]+(?:\([^()]*\))? ?")
 _TYPE_ARGUMENTS = re.compile(rb"<(?:[A-Z?][\w$?.,\[\]<> ]*)?>")
 _QUALIFIER = re.compile(rb"\b(?:final |public |protected |private |this\.|(?:[a-z]\w*\.){2,}(?=[A-Z]))")
@@ -50,14 +50,14 @@ def _changes_declarations(repair: Repair) -> bool:
         return True
     if _essence(repair.removed) == _essence(removed_heads) and _essence(repair.added) == _essence(added_heads):
         return b"synchronized" not in words_of(removed_heads) ^ words_of(added_heads)
-    return all(map(_declares_member, [*repair.removed, *repair.added]))
+    return all(map(declares_member, [*repair.removed, *repair.added]))
 
 
 def _moves_a_brace(repair: Repair) -> bool:
     return repair.before != repair.after and sorted(repair.before) == sorted(repair.after)
 
 
-def _declares_member(statement: bytes) -> bool:
+def declares_member(statement: bytes) -> bool:
     code = _ANNOTATION.sub(b"", statement)
     return code.startswith((b"private ", b"protected ", b"public ", b"static ")) and not method_name(statement)
 

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 def place_of(file: JavaFile, code: Code, match: Match) -> Place:
-    """Where code is missing, the place is the line before which it belongs. Outside methods, the name is the class's."""
+    """Where code is missing, the place is the line before which it belongs. Loose code has the name of its class."""
     lines = code.lines_of(match.start, match.end)
     start_line = lines.start + 1
     for method in file.methods:

@@ -165,13 +165,16 @@ def _undoing(file: FixedFile, repair: Repair, edit: FileEdit, stood: Match) -> U
 
 def _rest_of_change(undone: list[Undoing], edits: list[FileEdit]) -> _Rest:
     """Statements that only have other names, and those that log, do not count."""
-    restored = [statement for undoing in undone for statement in undoing.as_it_stood.removed]
-    lost = [statement for undoing in undone for statement in undoing.as_it_stood.added]
-    written, taken_out = [], []
-    for repair in (repair for edit in edits for repair in edit.repairs):
-        written += _without(repair.after, repair.before)
-        taken_out += _without(repair.before, repair.after)
-    return _Rest(_without(written, _without(restored, lost)), _without(taken_out, _without(lost, restored)))
+    written, taken_out = _net_statements([repair for edit in edits for repair in edit.repairs])
+    lost, restored = _net_statements([undoing.as_it_stood for undoing in undone])
+    return _Rest(_without(written, restored), _without(taken_out, lost))
+
+
+def _net_statements(repairs: list[Repair]) -> _Rest:
+    return _Rest(
+        written=[statement for repair in repairs for statement in _without(repair.after, repair.before)],
+        taken_out=[statement for repair in repairs for statement in _without(repair.before, repair.after)],
+    )
 
 
 def _without(statements: list[bytes], others: list[bytes]) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 from bugcast.results.findings import Original
 from bugcast.results.items import Fix
+from bugcast.support.text import file_name
 
 _MOST_TESTS_NAMED = 3
 
@@ -16,18 +17,18 @@ def undone(fix: Fix, is_whole: bool, lost_tests: list[str], is_declared: bool) -
 
 
 def pasted(fix: Fix, original: Original, is_declared: bool) -> str:
-    problem = f"This new code is what {_file_name(original)} had before the fix {_named(fix)}."
+    problem = f"This new code is what {file_name(original.path)} had before the fix {_named(fix)}."
     return f"{problem} {_remedy('Make the same edit', fix, is_declared)}"
 
 
 def missed_by_fix(fix: Fix, original: Original) -> str:
-    problem = f"The fix {_named(fix)} corrected the same code in {_file_name(original)}, and not here."
+    problem = f"The fix {_named(fix)} corrected the same code in {file_name(original.path)}, and not here."
     return f"{problem} {_remedy('Make the same edit', fix, is_declared=False)}"
 
 
 def missed_by_change(original: Original) -> str:
     return (
-        f"The change edits the same code at {_file_name(original)}:{original.start_line}, and not here."
+        f"The change edits the same code at {file_name(original.path)}:{original.start_line}, and not here."
         " See whether this copy needs the same edit."
     )
 
@@ -38,7 +39,3 @@ def _remedy(action: str, fix: Fix, is_declared: bool) -> str:
 
 def _named(fix: Fix) -> str:
     return f'{fix.commit} of {fix.day} ("{fix.title}")'
-
-
-def _file_name(original: Original) -> str:
-    return original.path.rpartition("/")[2]

@@ -39,4 +39,4 @@ def message_as_markdown(message: str, fix: Fix | None) -> str:
 
 def _shown(heading: str, lines: list[str]) -> ShownDiff:
     shown = [printable(line.removesuffix("\r").expandtabs(4)) for line in lines[:_MOST_LINES_OF_A_DIFF]]
-    return ShownDiff(heading, shown + ["..."] if len(lines) > len(shown) else shown)
+    return ShownDiff(heading, [*shown, "..."] if len(lines) > len(shown) else shown)

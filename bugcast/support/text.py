@@ -54,3 +54,8 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def file_name(path: str) -> str:
+    """Return the last part of a path in a repository."""
+    return path.rpartition("/")[2]

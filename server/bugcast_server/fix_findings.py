@@ -9,7 +9,7 @@ from pygls.workspace import PositionCodec
 from bugcast.findings.patching import line_edits
 from bugcast.reports.findings import code_blocks, message_as_markdown
 from bugcast.results.findings import Finding
-from bugcast.support.text import printable
+from bugcast.support.text import file_name, printable
 from bugcast_server.assessment import Assessment
 from bugcast_server.features import SOURCE
 from bugcast_server.settings import EditorSettings
@@ -109,7 +109,7 @@ def _message(shown: ShownFinding) -> str:
     finding = shown.finding
     if not shown.is_elsewhere:
         return finding.message
-    place = f"{finding.path.rpartition('/')[2]}:{finding.start_line}"
+    place = f"{file_name(finding.path)}:{finding.start_line}"
     return f"{finding.name} at {place} has the same code, without this edit. See whether it needs it too."
 
 

@@ -1,0 +1,134 @@
+"""Print the figures of docs/findings.md: how well undone fixes and missed copies are found, and how often they speak.
+
+Give it the folders of some clones. The step `weights` fits the weights of a change's copies, and takes training projects.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from findings_replay import (
+    Future,
+    commit_on,
+    copies_of,
+    findings_of,
+    half_applied,
+    mainline_changes,
+    opened,
+    reversals,
+)
+
+from bugcast.findings.inspector import Inspector
+from bugcast.findings.missed import strongest
+from bugcast.findings.strength import FOR_A_CHANGE, LEAST_FOR_A_CHANGE, Signs, signs_of
+from bugcast.project.snapshot import Snapshot
+
+_MOST_WEIGHT_OF_A_COMMIT = 3  # The many copies that one commit left alone must not outweigh all the others.
+
+
+def print_reversals(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
+    tried = list(reversals(snapshot, options.most))
+    named = sum(reversal.is_named for reversal in tried)
+    in_disguise = sum(reversal.is_named_in_disguise for reversal in tried)
+    missed = " ".join(reversal.fix for reversal in tried if not reversal.is_named)
+    print(f"{name}: {len(tried)} fixes reversed, {named} named, {in_disguise} in disguise; not named: {missed}")
+
+
+def print_commits(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
+    stopped, declared, advised = [], 0, 0
+    changes = list(mainline_changes(snapshot, options.most))
+    for commit, change in changes:
+        findings = findings_of(Inspector(snapshot.at(commit.parents[0], is_current=True)), change)
+        if any(finding.rule == "undone-fix" and not finding.declared for finding in findings):
+            stopped.append(commit.name[:7].decode())
+        declared += any(finding.declared for finding in findings)
+        advised += any(finding.rule == "missed-copy" for finding in findings)
+    print(f"{name}: {len(changes)} commits, {advised} with a missed copy, {declared} declared, stopped: {stopped}")
+
+
+def print_halves(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
+    outcomes = [
+        any(map(half.is_other_place, strongest(copies_of(snapshot, half.change), LEAST_FOR_A_CHANGE)))
+        for half in half_applied(snapshot, options.most)
+    ]
+    print(f"{name}: {len(outcomes)} fixes applied in one place, another named in {sum(outcomes)}")
+
+
+def print_audit(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
+    """List the findings, to be read in the code."""
+    inspector = Inspector(snapshot)
+    places = sorted(inspector.missed, key=lambda missed: -missed.strength)
+    print(f"{name}: {len(places)} findings")
+    for missed in places[: options.most]:
+        assert missed.fix and inspector.fixes
+        copy, fix = missed.copy, inspector.fixes.shown(missed.fix)
+        line = copy.code.lines_of(copy.match.start, copy.match.end).start + 1
+        print(f"## {missed.strength:.2f} {name} {copy.path}:{line} {fix.commit} {fix.title} ({copy.edit.path})")
+        print(copy.patch())
+
+
+def print_later(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
+    past = snapshot.at(commit_on(snapshot, options.day))
+    future = Future(snapshot, past)
+    copies = sorted((missed.copy for missed in Inspector(past).missed), key=lambda copy: copy.path)
+    print(
+        f"{name}: {len(copies)} findings on {options.day}, {sum(map(future.makes_same_edit, copies))} edited so later"
+    )
+
+
+def print_weights(folders: list[Path], most: int) -> None:
+    """Tell the other places that a fix edited alike from the copies that commits left alone."""
+    from sklearn.linear_model import LogisticRegression
+
+    rows: list[Signs] = []
+    labels: list[bool] = []
+    weights: list[float] = []
+
+    def add(copies: list[Signs], are_edited: list[bool]) -> None:
+        rows.extend(copies)
+        labels.extend(are_edited)
+        for is_edited in are_edited:
+            weights.append(1 / sum(are_edited) if is_edited else min(1, _MOST_WEIGHT_OF_A_COMMIT / len(copies)))
+
+    for folder in folders:
+        with opened(folder) as snapshot:
+            for half in half_applied(snapshot, most // 5):
+                copies = copies_of(snapshot, half.change)
+                add([signs_of(one.copy, one.circumstances) for one in copies], list(map(half.is_other_place, copies)))
+            for _, change in mainline_changes(snapshot, most):
+                copies = copies_of(snapshot, change)
+                add([signs_of(one.copy, one.circumstances) for one in copies], [False] * len(copies))
+    names = [name for name, weight in FOR_A_CHANGE._asdict().items() if weight and name != "always"]
+    table = np.array([[getattr(row, name) for name in names] for row in rows], np.float64)
+    model = LogisticRegression(max_iter=500).fit(table, labels, sample_weight=weights)
+    for name, weight in zip(["always", *names], [*model.intercept_, *model.coef_[0]], strict=True):
+        print(f"{name}={weight:.2f},")
+
+
+STEPS: dict[str, Callable[[str, Snapshot, argparse.Namespace], None]] = {
+    "reversals": print_reversals,
+    "commits": print_commits,
+    "halves": print_halves,
+    "audit": print_audit,
+    "later": print_later,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=[*STEPS, "weights"])
+    parser.add_argument("clones", nargs="+", type=Path)
+    parser.add_argument("--most", type=int, default=150, help="how many fixes, commits or findings of each clone")
+    parser.add_argument("--day", default="2019-01-01", help="the date of the audit of the step `later`")
+    options = parser.parse_args()
+    if options.step == "weights":
+        print_weights(options.clones, options.most)
+        return
+    for folder in options.clones:
+        with opened(folder) as snapshot:
+            STEPS[options.step](folder.name, snapshot, options)
+
+
+if __name__ == "__main__":
+    main()
