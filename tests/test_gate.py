@@ -92,8 +92,16 @@ def test_lines_that_a_return_leaves_are_not_the_ones_to_extract(gate):
         lambda text: text.replace(tangle(), "        if (prices != null) {\n" + tangle() + "        }\n"),
         lambda text: text.replace("        return total", '        log("step");\n' * 32 + "        return total"),
         lambda text: text.replace(tangle(), tangle(depth=5)),
+        lambda text: text.replace("!= null &&", "!= null && (open || late) && known ||"),
     ],
-    ids=["a guard", "a check deep inside", "a check around it all", "logging", "a simplification"],
+    ids=[
+        "a guard",
+        "a check deep inside",
+        "a check around it all",
+        "logging",
+        "a simplification",
+        "stricter conditions",
+    ],
 )
 def test_a_tangled_method_can_still_be_fixed_and_simplified(shop, gate, edit):
     shop.commit("fix: tangle", {CART: worse_cart()})

@@ -10,13 +10,13 @@ from bugcast.java.declarations import declarations
 from bugcast.java.extraction import Extraction, best_extraction
 from bugcast.java.outline import Method
 from bugcast.java.source import Source
-from bugcast.project.comparison import EarlierSelf, FileComparison
+from bugcast.project.comparison import EarlierSelf, FileComparison, branching_of
 from bugcast.results.findings import Finding
 from bugcast.scoring.rows import JavaFile
 
-# A change must add this much to a method to have made it worse. A small fix adds less of one or the other: a check
-# with several conditions adds few points, and one `if` around a deep block adds few decisions.
-LEAST_ADDED_DECISIONS = 5
+# A change must add this much to a method to have made it worse. A small fix adds less of one or the other: a few guards
+# add few points, and stricter conditions or one `if` around a deep block add few branches.
+LEAST_ADDED_BRANCHES = 5
 LEAST_ADDED_COMPLEXITY = 10
 
 
@@ -24,9 +24,9 @@ def is_worse(method: Method, earlier: EarlierSelf) -> bool:
     """Tell whether the change added real tangle, beyond what the method had or took over from other methods."""
     if earlier.is_new and not earlier.inherited.complexity:
         return True  # All that it has is the change's doing.
-    added_decisions = method.metrics.mccabe - 1 - earlier.inherited.decisions
-    added_complexity = method.metrics.cognitive - earlier.inherited.complexity
-    return added_decisions >= LEAST_ADDED_DECISIONS and added_complexity >= LEAST_ADDED_COMPLEXITY
+    now, before = branching_of(method), earlier.inherited
+    added_branches = now.branches - before.branches
+    return added_branches >= LEAST_ADDED_BRANCHES and now.complexity - before.complexity >= LEAST_ADDED_COMPLEXITY
 
 
 def may_be_tangled(method: Method, limit: int) -> bool:

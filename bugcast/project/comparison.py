@@ -26,7 +26,7 @@ _LEAST_LINES_TAKEN = 3  # Fewer lines than this from another method are chance, 
 
 
 class Branching(NamedTuple):
-    decisions: int = 0  # This is McCabe's complexity, less the 1 that every method has.
+    branches: int = 0  # These are `if`, `?:`, `case`, loops, `catch` and `finally`. A longer condition is none.
     complexity: int = 0  # This is cognitive complexity.
 
 
@@ -163,8 +163,8 @@ class Comparison:
         old = None if row is None else self._old_rows.method_at(row)
         givers = [giver for giver, lines in lines_from.most_common() if lines >= _LEAST_LINES_TAKEN]
         givers = [giver for giver in dict.fromkeys(givers + ([] if old else callers)) if giver != row]
-        parts = [self._branching_lost_by(giver) for giver in givers] + [_branching_of(old)]
-        inherited = Branching(sum(part.decisions for part in parts), sum(part.complexity for part in parts))
+        parts = [self._branching_lost_by(giver) for giver in givers] + [branching_of(old)]
+        inherited = Branching(sum(part.branches for part in parts), sum(part.complexity for part in parts))
         took_over = 2 * lines_from.total() >= method.metrics.loc or 0 < method.metrics.cognitive <= inherited.complexity
         extracted_from = self._old_rows.method_at(givers[0]).name if givers and took_over and not old else ""
         sources = [old] if old else map(self._old_rows.method_at, givers)
@@ -222,8 +222,8 @@ class Comparison:
         return callers
 
     def _branching_lost_by(self, row: int) -> Branching:
-        before, after = _branching_of(self._old_rows.method_at(row)), _branching_of(self._successors.get(row))
-        return Branching(max(before.decisions - after.decisions, 0), max(before.complexity - after.complexity, 0))
+        before, after = branching_of(self._old_rows.method_at(row)), branching_of(self._successors.get(row))
+        return Branching(max(before.branches - after.branches, 0), max(before.complexity - after.complexity, 0))
 
     def _renamed_from(self, lines_from: Counter[int]) -> int | None:
         for row, kept_lines in lines_from.most_common(1):
@@ -241,8 +241,11 @@ class Comparison:
         return rows
 
 
-def _branching_of(method: Method | None) -> Branching:
-    return Branching(method.metrics.mccabe - 1, method.metrics.cognitive) if method else Branching()
+def branching_of(method: Method | None) -> Branching:
+    if not method:
+        return Branching()
+    metrics = method.metrics
+    return Branching(metrics.branches + metrics.loops + metrics.catches, metrics.cognitive)
 
 
 def _token_counts(method: Method) -> tuple[int, int]:
