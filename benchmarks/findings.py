@@ -1,6 +1,6 @@
 """Print the figures of docs/findings.md: how well undone fixes and missed copies are found, and how often they speak.
 
-Give it the folders of some clones. The step `weights` fits the weights of a change's copies, and takes training projects.
+Give it the folders of some clones. The step `weights` fits the weights of a change's copies, on training projects.
 """
 
 import argparse

@@ -45,8 +45,12 @@ class Copy:
     match: Match
 
     @cached_property
+    def _positions_of_method(self) -> range:
+        return self.code.method_around(self.match.start - 1)
+
+    @cached_property
     def method(self) -> list[bytes]:
-        around = self.code.method_around(self.match.start - 1)
+        around = self._positions_of_method
         return self.code.statements[around.start : max(around.stop, self.match.end)]
 
     @cached_property
@@ -57,6 +61,8 @@ class Copy:
     @property
     def is_handled_otherwise(self) -> bool:
         """Tell whether the method already does, somewhere else, what the repair brought in."""
+        if self.code.content == self.edit.new_content and self.repair.new_start - 1 in self._positions_of_method:
+            return False  # It does, but that is the repair itself.
         brought = self._here(words_of(self.repair.added) - words_of(self.original_method)) - {b"if", b"else", b"new"}
         brought = {word for word in brought if not is_string(word)}
         if brought and brought <= words_of(self.method):
@@ -98,6 +104,7 @@ class Copy:
         needed = {name for name in names if is_variable(name) or (name.isupper() and not is_string(name))}
         needed |= {*_OWN_CALL.findall(added), *_OWN_FIELD.findall(added)} - KEYWORDS
         imported = set(re.findall(rb"import static [\w.]+\.(\w+);", self.edit.new.text))
+        needed |= names & {_class_name(self.edit.path)}
         needed -= declared_in(self.repair.added) | imported | set(self.match.names)
         # A local of the original's method is no use to the copy, even if its file has that name in another method.
         locals_there = declared_in(self.original_method)

@@ -4,14 +4,19 @@ import re
 from collections.abc import Sequence
 
 from bugcast.findings.code import Code
+from bugcast.history.tracker import mentioned_keys
 from bugcast.java import lexer
 
 _COMMIT_NAME = re.compile(rb"\b[0-9a-f]{7,64}\b")
 
 
 def message_declares(messages: str, commits: Sequence[bytes], title: str) -> bool:
-    """Tell whether a message names one of a fix's commits, or has the subject that a revert of it is given."""
-    return _names_any(messages.encode(errors="replace"), commits) or f'Revert "{title.removesuffix("...")}' in messages
+    """Tell whether a message names a fix: by a commit, by the issue in its title, or as a revert of it is worded."""
+    return (
+        _names_any(messages.encode(errors="replace"), commits)
+        or not mentioned_keys(title).isdisjoint(mentioned_keys(messages))
+        or f'Revert "{title.removesuffix("...")}' in messages
+    )
 
 
 def comment_declares(code: Code, position: int, commits: Sequence[bytes]) -> bool:

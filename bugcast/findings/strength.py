@@ -12,6 +12,8 @@ LEAST_FOR_A_CHANGE = 0.0
 LEAST_FOR_A_PAST_FIX = 8.5
 LEAST_FOR_A_PASTE = 9.0
 
+_NOT_VALUES = KEYWORDS - {b"true", b"false"}
+
 
 class Circumstances(NamedTuple):
     places: int  # This many places are about as alike. Many mean an idiom, and not a copy.
@@ -70,7 +72,7 @@ FOR_A_PAST_FIX = Signs(
     places=-0.8,
     other_constants=-0.9,
     renamed=-2.3,
-    unknown_calls=-1,
+    unknown_calls=-2,
     only_deletes=-1,
     swaps_a_word=-1.5,
     share_of_method=1.5,
@@ -103,7 +105,7 @@ def signs_of(copy: Copy, circumstances: Circumstances) -> Signs:
         unknown_calls=copy.calls_unknown_methods,
         only_inserts=not repair.removed,
         only_deletes=not repair.added,
-        swaps_a_word=len(removed - added - KEYWORDS) == len(added - removed - KEYWORDS) == 1,
+        swaps_a_word=len(removed - added - _NOT_VALUES) == len(added - removed - _NOT_VALUES) == 1,
         one_side=not repair.above or not repair.below,
         size=math.log1p(len(repair.added) + len(repair.removed)),
         share_of_method=copy.share_of_method,

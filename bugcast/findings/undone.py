@@ -19,6 +19,7 @@ from bugcast.history.messages import says_fix
 from bugcast.history.past import Past
 
 _SLACK = 2  # Two alignments of the same code may differ by this many statements.
+_MOST_REPAIRS_BESIDE_A_DOUBTFUL_FIX = 3
 
 
 class Undoing(NamedTuple):
@@ -91,7 +92,8 @@ def _is_worth_telling(fix: PastFix, undone: list[Undoing], is_all_the_change_doe
     essential = sum(map(is_essential, fix.repairs))
     essential_undone = sum(is_essential(undoing.repair) for undoing in undone)
     if fix.is_fix and 0 < essential <= essential_undone:
-        return True
+        other_repairs = len(undone[0].edit.repairs) - len(undone)
+        return fix.is_likely or is_all_the_change_does or other_repairs <= _MOST_REPAIRS_BESIDE_A_DOUBTFUL_FIX
     is_whole = len(undone) >= len(fix.repairs)
     return is_all_the_change_does and (is_whole or (fix.is_likely and essential_undone > 0))
 
