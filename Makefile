@@ -8,6 +8,8 @@ run: .venv/installed
 ifeq ($(value REPO),)
 	@.venv/bin/python examples/make_example.py build/example
 	@.venv/bin/bugcast rank build/example --by method --top 5
+	@echo
+	@.venv/bin/bugcast audit build/example
 else
 	@case "$$REPO_TO_RANK" in "~/"*) REPO_TO_RANK="$$HOME/$${REPO_TO_RANK#"~/"}";; esac; \
 	.venv/bin/bugcast rank -- "$$REPO_TO_RANK"

@@ -43,3 +43,10 @@ def test_the_example_ranks_its_fines_first(tmp_path, rank):
         subprocess.run([sys.executable, ROOT / "examples/make_example.py", tmp_path / "example"], check=True)
     first = rank(tmp_path / "example")["items"][0]
     assert (first["name"], first["band"]) == ("Fines.centsFor(Loan, LocalDate)", "high")
+
+
+def test_the_example_has_a_missed_copy(tmp_path, bugcast):
+    subprocess.run([sys.executable, ROOT / "examples/make_example.py", tmp_path / "example"], check=True)
+    (finding,) = bugcast("audit", tmp_path / "example", "--format", "json").json["findings"]
+    assert finding["name"] == "Locker.lend(Book)"
+    assert "+        if (!wanted.isLendable() || copiesOut(wanted) >= wanted.copies()) {\n" in finding["patch"]

@@ -15,7 +15,7 @@ from bugcast.findings.missed import Missed, Search, strongest
 from bugcast.findings.past_fixes import PastFix, PastFixes
 from bugcast.findings.pasted import pasted_bugs
 from bugcast.findings.places import Place, place_of
-from bugcast.findings.strength import LEAST_FOR_A_CHANGE, LEAST_FOR_A_PASTE
+from bugcast.findings.strength import LEAST_FOR_A_CHANGE, LEAST_FOR_A_PAST_FIX
 from bugcast.findings.undone import UndoneFix, undone_fixes
 from bugcast.project.change import Change
 from bugcast.project.texts import ChangedTexts
@@ -94,7 +94,7 @@ class Inspection:
         pasted = (missed for missed in pasted if missed.fix and missed.fix.name not in undone_names)
         findings = [
             *self.findings_of(self.undone_fixes),
-            *self._findings_of_pasted(strongest(pasted, LEAST_FOR_A_PASTE)),
+            *self._findings_of_pasted(strongest(pasted, LEAST_FOR_A_PAST_FIX)),
         ]
         return sorted(findings, key=lambda finding: finding.declared)
 

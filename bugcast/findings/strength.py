@@ -9,8 +9,7 @@ from bugcast.support.text import file_name
 
 # A finding needs this much strength.
 LEAST_FOR_A_CHANGE = 0.0
-LEAST_FOR_A_PAST_FIX = 8.5
-LEAST_FOR_A_PASTE = 9.0
+LEAST_FOR_A_PAST_FIX = 8.2
 
 _NOT_VALUES = KEYWORDS - {b"true", b"false"}
 
@@ -71,7 +70,7 @@ FOR_A_PAST_FIX = Signs(
     same_method_name=0.8,
     places=-0.8,
     other_constants=-0.9,
-    renamed=-2.3,
+    renamed=-1,
     unknown_calls=-2,
     only_deletes=-1,
     swaps_a_word=-1.5,
