@@ -186,7 +186,8 @@ class Snapshot:
             return str(error)
         except GitError as error:
             if repository.is_partial():
-                return "this partial clone lacks old versions of files; run `git fetch --refetch --no-filter` (git 2.36 or later)"
+                remedy = "run `git fetch --refetch --no-filter` (git 2.36 or later)"
+                return f"this partial clone lacks old versions of files; {remedy}"
             return f"it could not be read ({error}); run `git fsck`"
 
     def _trace(self, paths: Collection[str]) -> None:
