@@ -152,7 +152,9 @@ def _disguised(file: EditedText) -> EditedText:
     """Rename the local that is declared nearest to the first edit, and lay the whole file out anew."""
     text = file.new_text
     first_edit = next((span.new_start for span in differences(file.old_text.split(b"\n"), text.split(b"\n"))), 0)
-    declarations = sorted(_LOCAL.finditer(text), key=lambda declaration: abs(text.count(b"\n", 0, declaration.end()) - first_edit))
+    declarations = sorted(
+        _LOCAL.finditer(text), key=lambda declaration: abs(text.count(b"\n", 0, declaration.end()) - first_edit)
+    )
     local = declarations[0][1] if declarations else b""
 
     def laid_out(token: re.Match[bytes]) -> bytes:

@@ -48,7 +48,7 @@ def audit(*paths: AnyPath, progress: Progress | None = None) -> Audit:
         return Audit(
             findings=findings,
             commit=snapshot.commit.decode() if snapshot.commit else None,
-            fixes=len(inspector.fixes.commit_indexes) if inspector.fixes else 0,
+            fixes=len(inspector.fixes.likely_indexes) if inspector.fixes else 0,
             root=str(scope.root.path),
             **structs.asdict(gaps),
         )

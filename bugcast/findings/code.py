@@ -38,6 +38,7 @@ _METHOD_HEAD = re.compile(
 _DECLARED = re.compile(rb"(?:\w |[>\]]|\.\.\.)([a-z_][\w$]*+)(?:[;:,)]|=(?!=))|(\w++)(?:,(\w++))?\)?->")
 _BEFORE_A_VALUE = re.compile(rb"\b(?:return|throw|else|assert|case|instanceof) ")
 _STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
+_LONGEST_METHOD = 500  # No more statements are looked at on each side, so that a huge table costs little.
 _STATEMENTS_REMEMBERED = 1 << 16
 
 
@@ -45,6 +46,11 @@ class Parts(NamedTuple):
     shape: bytes
     names: list[bytes]
     key: int  # Statements of one shape have one key.
+
+    @property
+    def rarity(self) -> int:
+        """A longer shape is taken to be a rarer one."""
+        return 0 if self.key == METHOD_HEAD else len(self.shape)
 
 
 @lru_cache(_STATEMENTS_REMEMBERED)
@@ -109,8 +115,11 @@ class Code:
         return lexer.blanked(self.text)
 
     @cached_property
-    def keys(self) -> list[int]:
-        return [parts_of(statement).key for statement in self.statements]
+    def positions_by_key(self) -> dict[int, list[int]]:
+        positions: dict[int, list[int]] = {}
+        for position, statement in enumerate(self.statements):
+            positions.setdefault(parts_of(statement).key, []).append(position)
+        return positions
 
     @cached_property
     def words(self) -> set[bytes]:
@@ -119,10 +128,10 @@ class Code:
     def method_around(self, position: int) -> range:
         """Return the positions from the nearest method's head at or above this one up to the next head."""
         start = min(position, len(self.statements) - 1)
-        while start > 0 and not method_name(self.statements[start]):
+        while start > max(position - _LONGEST_METHOD, 0) and not method_name(self.statements[start]):
             start -= 1
         end = start + 1
-        while end < len(self.statements) and not method_name(self.statements[end]):
+        while end < min(position + _LONGEST_METHOD, len(self.statements)) and not method_name(self.statements[end]):
             end += 1
         return range(max(start, 0), end)
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from bugcast.findings.code import (
     KEYWORDS,
@@ -27,6 +28,7 @@ from bugcast.results.findings import Original
 from bugcast.support.text import file_name
 
 _LEAST_EVIDENCE_FOR_A_COMPANION = 3
+_MOST_PLACES_IN_A_FILE = 50
 _OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
 _CALL_ON_A_VARIABLE = re.compile(rb"(?<![\w.])([a-z]\w*)\.(\w+)\(")
 _NAME_PART = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
@@ -204,7 +206,7 @@ def _name_parts(names: Iterable[bytes]) -> set[bytes]:
 def copies_in(
     path: str, code: Code, edit: FileEdit, repairs: list[Repair], repair: Repair, least_evidence: float
 ) -> Iterator[Copy]:
-    for match in unrepaired_places(repair, code):
+    for match in islice(unrepaired_places(repair, code), _MOST_PLACES_IN_A_FILE):
         if match.evidence >= least_evidence:
             copy = Copy(edit, repairs, repair, path, code, match)
             if not (copy.is_handled_otherwise or copy.lacks_what_the_original_had or copy.differs_on_purpose):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bugcast.findings.code import KEYWORDS, METHOD_HEAD, Code, key_of, parts_of, words_of
+from bugcast.findings.code import KEYWORDS, Code, key_of, parts_of, words_of
 from bugcast.findings.repairs import CONTEXT, Repair
 from bugcast.project.snapshot import Snapshot
 from bugcast.support.arrays import Ints
@@ -65,7 +65,7 @@ class Index:
             needed = dict(enumerate(repair.below[:1])) | dict(enumerate(repair.above[-1:], start=-1))
         if not needed:
             return np.zeros(0, np.int64)
-        anchor = max(needed, key=lambda offset: _rarity(needed[offset]))
+        anchor = max(needed, key=lambda offset: parts_of(needed[offset]).rarity)
         starts = self._positions_of(key_of(needed[anchor])) - anchor
         starts = starts[(starts >= CONTEXT) & (starts + len(repair.before) + CONTEXT <= len(self._keys))]
         for offset, statement in needed.items():
@@ -79,11 +79,5 @@ class Index:
         return self._order[self._sorted_keys.searchsorted(wanted) : self._sorted_keys.searchsorted(wanted, "right")]
 
 
-def _rarity(statement: bytes) -> int:
-    """A longer shape is taken to be a rarer one."""
-    parts = parts_of(statement)
-    return 0 if parts.key == METHOD_HEAD else len(parts.shape)
-
-
 def _packed_keys(contents: Sequence[tuple[bytes, bytes]]) -> dict[bytes, bytes]:
-    return {blob: np.array(Code(content).keys, np.uint32).tobytes() for blob, content in contents}
+    return {blob: np.fromiter(map(key_of, Code(content).statements), np.uint32).tobytes() for blob, content in contents}

@@ -53,7 +53,7 @@ class Inspector:
         self.index.sort()
         self.blobs.read([blob for path, blob in self.snapshot.committed.blobs.items() if self.may_be_ranked(path)])
         search = Search(lambda: self.index, self.blobs, self.committed_codes)
-        candidates = [missed for fix in self.fixes.all() if fix.is_likely for missed in search.missed_by_fix(fix)]
+        candidates = [missed for fix in self.fixes.likely() for missed in search.missed_by_fix(fix)]
         candidates = [missed for missed in candidates if missed.strength >= LEAST_FOR_A_PAST_FIX]
         pasts = self.snapshot.pasts({missed.copy.path for missed in candidates})
         return [missed for missed in candidates if not self._was_seen(missed, pasts[missed.copy.path])]

@@ -35,7 +35,7 @@ def unrepaired_places(repair: Repair, code: Code, starts: range | None = None) -
         return
     key = key_of(anchor[0])
     if starts is None:
-        candidates = [position + offset for position, other in enumerate(code.keys) if other == key]
+        candidates = [position + offset for position in code.positions_by_key.get(key, [])]
     else:
         within = range(max(starts.start, offset), min(starts.stop, len(code.statements)))
         candidates = [start for start in within if key_of(code.statements[start - offset]) == key]

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct, msgpack
 from numpy.typing import NDArray
 
-from bugcast.findings.code import Code, key_of
+from bugcast.findings.code import Code, key_of, parts_of
+from bugcast.findings.noise import is_worth_repeating
 from bugcast.findings.repairs import Repair, repairs_between
 from bugcast.git.repository import Repository
 from bugcast.history.commit_table import CommitTable, title_of
@@ -29,7 +29,7 @@ _NEAR_MISS = 0.5  # A commit with this share of the chance that makes a fix is o
 
 _FIXES_IN_A_BATCH = 100
 _REPAIRS_KIND = "repairs"
-_SIGNATURES_KIND = "repair signatures"
+_SIGNATURES_KIND = "signatures of repairs"
 _STATEMENTS_IN_A_SIGNATURE = 3
 
 
@@ -54,11 +54,6 @@ class PastFix:
         return [repair for file in self.files for repair in file.repairs]
 
 
-class _Packed(NamedTuple):
-    files: bytes
-    signatures: bytes
-
-
 _DECODER = msgpack.Decoder(list[FixedFile])
 
 
@@ -70,18 +65,18 @@ class PastFixes:
         self._table = table
         self._titles = dict(table.titles)
         is_small = (table.weight <= _MOST_LINES_WRITTEN) & (table.files <= _MOST_FILES)
-        self.commit_indexes = np.flatnonzero(table.is_fix & is_small)
+        self.likely_indexes = np.flatnonzero(table.is_likely_fix & is_small)
         self._with_near_misses = np.flatnonzero((table.fix_chance >= _NEAR_MISS * table.threshold) & is_small)
 
-    def all(self) -> list[PastFix]:
-        return self.among(self.commit_indexes.tolist())
+    def likely(self) -> list[PastFix]:
+        return self.among(self.likely_indexes.tolist())
 
     def among(self, commit_indexes: Collection[int]) -> list[PastFix]:
         """Return those of these commits that are such fixes, newest first."""
         table = self._table
         fixes = np.intersect1d(np.array(list(commit_indexes), np.int64), self._with_near_misses)[::-1].tolist()
         names = table.names[fixes].tolist()
-        packed = self._packed(_REPAIRS_KIND, names)
+        packed = self._packed_files(names)
         return [
             PastFix(
                 commit_index=fix,
@@ -107,8 +102,8 @@ class PastFixes:
 
     def not_in(self, other: "PastFixes") -> list[PastFix]:
         """Return the fixes that another branch lacks."""
-        is_shared = np.isin(self._table.numbers[self.commit_indexes], other._table.numbers)
-        return self.among(self.commit_indexes[~is_shared].tolist())
+        is_shared = np.isin(self._table.numbers[self._with_near_misses], other._table.numbers)
+        return self.among(self._with_near_misses[~is_shared].tolist())
 
     def preload(self, to_be_shown: list[PastFix]) -> None:
         self._signatures  # noqa: B018
@@ -116,7 +111,7 @@ class PastFixes:
             self.shown(fix)
 
     def that_may_have_corrected(self, runs: list[list[bytes]]) -> list[PastFix]:
-        """Return the fixes that began a repair at statements of the same shapes as some in one of these runs."""
+        """Return the likely fixes with a repair whose signature is among the statements of one of these runs."""
         wanted = [signature for run in runs for signature in _signatures_in(run)]
         if not wanted:
             return []
@@ -125,30 +120,30 @@ class PastFixes:
 
     @cached_property
     def _signatures(self) -> tuple[NDArray[np.uint32], Ints]:
-        """These are the signature of every repair, and the commit index of its fix."""
-        names = self._table.names[self.commit_indexes].tolist()
-        packed = self._packed(_SIGNATURES_KIND, names)
+        """These are the signatures of the likely fixes' repairs, and for each the commit index of its fix."""
+        cache = self._snapshot.cache
+        names = self._table.names[self.likely_indexes].tolist()
+        packed = cache.get(_SIGNATURES_KIND, names)
+        unknown = self._packed_files([name for name in names if name not in packed])
+        computed = {name: _packed_signatures(_DECODER.decode(files)) for name, files in unknown.items()}
+        cache.put(_SIGNATURES_KIND, computed)
+        packed |= computed
         signatures = np.frombuffer(b"".join(packed[name] for name in names), np.uint32)
         counts = np.array([len(packed[name]) // signatures.itemsize for name in names], np.int64)
-        return signatures, np.repeat(self.commit_indexes, counts)
+        return signatures, np.repeat(self.likely_indexes, counts)
 
-    def _packed(self, kind: str, names: list[bytes]) -> dict[bytes, bytes]:
+    def _packed_files(self, names: list[bytes]) -> dict[bytes, bytes]:
         snapshot = self._snapshot
-        packed = snapshot.cache.get(kind, names)
+        packed = snapshot.cache.get(_REPAIRS_KIND, names)
         unread = [name for name in names if name not in packed]
         job = partial(_read_fixes, snapshot.log.repository)
         for batch in snapshot.workers.batches("Reading fixes", job, unread, _FIXES_IN_A_BATCH):
-            by_kind = {
-                _REPAIRS_KIND: {name: fix.files for name, fix in batch.items()},
-                _SIGNATURES_KIND: {name: fix.signatures for name, fix in batch.items()},
-            }
-            for stored_kind, values in by_kind.items():
-                snapshot.cache.put(stored_kind, values)
-            packed |= by_kind[kind]
+            snapshot.cache.put(_REPAIRS_KIND, batch)
+            packed |= batch
         return packed
 
 
-def _read_fixes(repository: Repository, names: Sequence[bytes]) -> dict[bytes, _Packed]:
+def _read_fixes(repository: Repository, names: Sequence[bytes]) -> dict[bytes, bytes]:
     edits_of_fixes = [
         [edit for edit in edits if edit.old_blob and edit.new_blob and not not_production(edit.path)]
         for edits in read_edited_blobs(repository, names)
@@ -164,14 +159,21 @@ def _read_fixes(repository: Repository, names: Sequence[bytes]) -> dict[bytes, _
                 files.append(FixedFile(path, old_blob, new_blob, repairs))
         if sum(len(file.repairs) for file in files) > _MOST_REPAIRS:
             files = []
-        signatures = [signature for file in files for repair in file.repairs for signature in _signature_of(repair)]
-        packed[name] = _Packed(msgpack.encode(files), np.array(signatures, np.uint32).tobytes())
+        packed[name] = msgpack.encode(files)
     return packed
 
 
+def _packed_signatures(files: list[FixedFile]) -> bytes:
+    repairs = (repair for file in files for repair in file.repairs if is_worth_repeating(repair))
+    return np.array([signature for repair in repairs for signature in _signature_of(repair)], np.uint32).tobytes()
+
+
 def _signature_of(repair: Repair) -> Iterator[int]:
-    """A repair's signature stands for the shapes of the first statements around it. Too short a one has none."""
-    return _signatures_in([*repair.above[-1:], *repair.before, *repair.below][:_STATEMENTS_IN_A_SIGNATURE])
+    """A repair's signature stands for the most telling few statements in a row at it. Too short a one has none."""
+    reach = _STATEMENTS_IN_A_SIGNATURE - 1
+    around = [*repair.above[-reach:], *repair.before, *repair.below[:reach]]
+    windows = (around[start : start + _STATEMENTS_IN_A_SIGNATURE] for start in range(max(len(around) - reach, 1)))
+    return _signatures_in(max(windows, key=lambda window: sum(parts_of(statement).rarity for statement in window)))
 
 
 def _signatures_in(statements: list[bytes]) -> Iterator[int]:

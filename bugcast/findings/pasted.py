@@ -25,7 +25,7 @@ def pasted_bugs(
             if repair.after
         ]
         for fix in fixes.that_may_have_corrected(written):
-            for missed in search.missed_by_fix(fix, only={edit.path: edit.new}) if fix.is_likely else ():
+            for missed in search.missed_by_fix(fix, only={edit.path: edit.new}):
                 copy = missed.copy
                 is_sure = copy.match.evidence >= _LEAST_EVIDENCE and copy.likeness >= _LEAST_LIKENESS
                 if is_sure and _is_mostly_written(copy, edit) and not _was_moved(copy, whole_change()):
