@@ -1,7 +1,10 @@
 """The one object that holds code against a team's past fixes. `audit`, `check` and the server all ask it."""
 
+import hashlib
 from functools import cached_property
 from typing import Any
+
+from msgspec import msgpack
 
 from bugcast.findings import wording
 from bugcast.findings.code import Code
@@ -16,6 +19,9 @@ from bugcast.history.past import Past
 from bugcast.project.snapshot import Snapshot
 from bugcast.results.findings import Finding
 from bugcast.scoring.rows import JavaFile
+
+_CACHE_KIND = "fixes with missed copies"
+_AUDITS_KEPT = 8
 
 
 class Inspector:
@@ -50,12 +56,23 @@ class Inspector:
         """Return the places that have what a fix corrected elsewhere. Several fixes may name one place."""
         if not self.fixes:
             return []
-        self.index.sort()
-        self.blobs.read([blob for path, blob in self.snapshot.committed.blobs.items() if self.may_be_ranked(path)])
+        snapshot = self.snapshot
+        # The cache remembers the few fixes that have missed a copy at this commit, so that only they are tried again.
+        key = hashlib.sha256(repr((snapshot.commit, snapshot.fix_rule.digest, snapshot.settings)).encode()).digest()
+        if (stored := snapshot.cache.get(_CACHE_KIND, [key]).get(key)) is not None:
+            fixes = self.fixes.among(msgpack.decode(stored, type=list[int]))
+        else:
+            fixes = self.fixes.likely()
+            self.index.sort()
+            self.blobs.read([blob for path, blob in snapshot.committed.blobs.items() if self.may_be_ranked(path)])
         search = Search(lambda: self.index, self.blobs, self.committed_codes)
-        candidates = [missed for fix in self.fixes.likely() for missed in search.missed_by_fix(fix)]
-        candidates = [missed for missed in candidates if missed.strength >= LEAST_FOR_A_PAST_FIX]
-        pasts = self.snapshot.pasts({missed.copy.path for missed in candidates})
+        candidates = [
+            missed for fix in fixes for missed in search.missed_by_fix(fix) if missed.strength >= LEAST_FOR_A_PAST_FIX
+        ]
+        with_candidates = {missed.fix.commit_index for missed in candidates if missed.fix}
+        snapshot.cache.put(_CACHE_KIND, {key: msgpack.encode(sorted(with_candidates))})
+        snapshot.cache.keep_newest(_CACHE_KIND, _AUDITS_KEPT)
+        pasts = snapshot.pasts({missed.copy.path for missed in candidates})
         return [missed for missed in candidates if not self._was_seen(missed, pasts[missed.copy.path])]
 
     def _was_seen(self, missed: Missed, past: Past) -> bool:
