@@ -34,5 +34,15 @@ HISTORY = (
 HEAT = ("writing", "heat", "file_writing", "file_heat")
 NAMES = ("word_heat", "file_word_heat", "word_rarity", "name_heat")
 
-WITHOUT_HISTORY = (*SHAPE, *USE, "words_per_line", "share_of_file")
-ALL = (*WITHOUT_HISTORY, *HISTORY, *HEAT, *NAMES)
+OTHER_CODE = ("other_loc", "other_cognitive_per_line", "other_catches_per_line")
+TOTALS = tuple(f"total_{name}" for name in (*DENSITIES, "writing"))
+NEARBY = tuple(f"nearby_{name}" for name in (*DENSITIES, "writing"))
+RECENT = tuple(
+    f"{level}{name}"
+    for level in ("", "file_")
+    for name in ("lines_written_7", "lines_written_90", "lines_written", "days_since_earlier_change")
+)
+WORDS = ("hottest_word", "hot_words", "rare_words", "other_word_heat")
+
+WITHOUT_HISTORY = (*SHAPE, *USE, "words_per_line", "share_of_file", "words", *OTHER_CODE)
+ALL = (*WITHOUT_HISTORY, *HISTORY, *HEAT, *NAMES, *TOTALS, *NEARBY, *RECENT, *WORDS)

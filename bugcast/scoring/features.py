@@ -21,6 +21,7 @@ from bugcast.scoring.touches import Touches
 
 # Each package is counted with this many lines of average code, so that a small one says little.
 _PRIOR_LINES_OF_A_PACKAGE = 200
+_LINES_OF_A_TYPICAL_METHOD = 30  # This is about the length of the method that a random line is in.
 
 
 @dataclass(frozen=True)
@@ -96,14 +97,27 @@ def features(measured: Measurements, stats: RepositoryStats) -> Columns:
     columns["namesakes"] = np.array([stats.namesakes.get(name, 0) for name in rows.simple_names], np.float64)
     columns["file_users"] = rows.from_files([stats.users.get(file.class_name, 0) for file in rows.files])
     for name, mean in stats.mean_per_line.items():
-        for feature, loc in ((name, rows.loc), (f"file_{name}", columns["file_loc"])):
-            lines = 1 if name == "heat" else np.maximum(loc, 1)  # Heat stays a total.
-            columns[feature] = columns[feature] / lines / mean
+        columns |= _against_the_mean(measured.columns, name, mean)
     for name, of_package in stats.packages.items():
         columns[f"package_{name}"] = rows.from_files([of_package.get(file.package, 1.0) for file in rows.files])
     if stats.lexicon:
         columns |= stats.lexicon.columns(rows)
     return columns
+
+
+def _against_the_mean(measured: Columns, name: str, mean_per_line: float) -> Columns:
+    """Express one of history's totals in lines of average code, and make its features from that."""
+    own = measured[name] / mean_per_line
+    of_file = measured[f"file_{name}"] / mean_per_line
+    if name == "heat":
+        return {"heat": own, "file_heat": of_file}
+    return {
+        name: own / np.maximum(measured["loc"], 1),
+        f"total_{name}": own,
+        f"file_{name}": of_file / np.maximum(measured["file_loc"], 1),
+        # The method's own length is not in the divisor, or else a growing method would cool its own file.
+        f"nearby_{name}": of_file / (measured["other_loc"] + _LINES_OF_A_TYPICAL_METHOD),
+    }
 
 
 def matrix(columns: Columns, names: Sequence[str]) -> NDArray[np.float32]:

@@ -57,10 +57,19 @@ class Lexicon:
         rarity = looked_up(words, self.words, self.word_rarity, self.word_rarity.max(initial=0))
         mean_heat = np.bincount(row, heat[word], len(rows)) / (words_of_row + _PRIOR_WORDS_OF_A_METHOD)
         mean_heat_of_file = rows.file_sums(mean_heat * rows.loc) / np.maximum(rows.file_sums(rows.loc), 1)
+        mean_heat_of_others = rows.sums_of_others(mean_heat * rows.loc) / np.maximum(rows.sums_of_others(rows.loc), 1)
+        heat_above_average = np.maximum(heat[word], 0).astype(np.float64)
+        hottest_word = np.zeros(len(rows))
+        np.maximum.at(hottest_word, row, heat_above_average)
+        total_rarity = np.bincount(row, rarity[word], len(rows)).astype(np.float64)
         return {
+            "hottest_word": hottest_word,
+            "hot_words": np.bincount(row, heat_above_average, len(rows)).astype(np.float64),
+            "rare_words": total_rarity,
+            "other_word_heat": np.exp(mean_heat_of_others),
             "word_heat": np.exp(mean_heat),
             "file_word_heat": rows.from_files(np.exp(mean_heat_of_file)),
-            "word_rarity": np.bincount(row, rarity[word], len(rows)) / np.maximum(words_of_row, 1),
+            "word_rarity": total_rarity / np.maximum(words_of_row, 1),
             "name_heat": looked_up(rows.name_keys, self.names, self.name_heat, 1),
         }
 

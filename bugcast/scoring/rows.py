@@ -90,6 +90,10 @@ class Rows:
         """Give each row the value of its file."""
         return np.asarray(values, np.float64)[self.file_index]
 
+    def sums_of_others(self, values: Floats) -> Floats:
+        """Give each row the sum over all the other rows of its file."""
+        return self.from_files(self.file_sums(values)) - values
+
     @cached_property
     def words(self) -> Words:
         return Words.of(method.tokens.split() if method else () for method in self.methods)

@@ -21,11 +21,17 @@ def shape_columns(rows: Rows) -> Columns:
     for name in PER_LINE:
         columns[f"{name}_per_line"] = columns[name] / lines
     row_of_each_word, _ = rows.distinct_words
-    columns["words_per_line"] = np.bincount(row_of_each_word, minlength=len(rows)) / lines
+    columns["words"] = np.bincount(row_of_each_word, minlength=len(rows)).astype(np.float64)
+    columns["words_per_line"] = columns["words"] / lines
 
     file_loc = rows.file_sums(rows.loc)
     file_lines = np.maximum(file_loc, 1)
+    other_loc = rows.sums_of_others(rows.loc)
+    other_lines = np.maximum(other_loc, 1)
     return columns | {
+        "other_loc": other_loc,
+        "other_cognitive_per_line": rows.sums_of_others(columns["cognitive"]) / other_lines,
+        "other_catches_per_line": rows.sums_of_others(columns["catches"]) / other_lines,
         "share_of_file": rows.loc / rows.from_files(file_lines),
         "file_loc": rows.from_files(file_loc),
         "file_units": rows.from_files([len(file.methods) for file in rows.files]),

@@ -43,14 +43,14 @@ def fit_correction(repositories: TablesByRepository, base: Graph, workers: Worke
     The last year decides nothing but the verdict: the size of the trees is chosen on the year before it. The graph
     that is returned has then learned from every year.
     """
-    all_examples = Examples.of(_flattened(repositories), base)
+    all_examples = Examples.of(_flattened(repositories), base, with_edits=True)
     earlier_years = _without_last_date(repositories)
     size = _choose_size(earlier_years, base, workers)
 
     training_tables = _flattened(earlier_years)
     validation: dict[str, Any] = {"fixes": 0, "wins": False}
     if _has_fixes(training_tables):
-        candidate = _corrected_graph(Examples.of(training_tables, base), base, size)
+        candidate = _corrected_graph(Examples.of(training_tables, base, with_edits=True), base, size)
         validation = _validate(candidate, base, _last_dates(repositories))
     validation["size"] = size._asdict()
     return Correction(_corrected_graph(all_examples, base, size), validation)
@@ -73,6 +73,7 @@ def _has_fixes(tables: Sequence[MethodTable]) -> bool:
 
 
 def _corrected_graph(examples: Examples, base: Graph, size: TreeSize) -> Graph:
+    """The trees follow the same directions as the base, so adding code to a method still never lowers its risk."""
     trees = fit_trees(examples, base.info.features, size)
     return weighted_sum([(1, base), (1, trees)])
 
@@ -83,7 +84,7 @@ def _choose_size(repositories: TablesByRepository, base: Graph, workers: Workers
     held_out_tables = _last_dates(repositories)
     if not _has_fixes(training_tables) or not _has_fixes(held_out_tables):
         return _DEFAULT_SIZE
-    training = Examples.of(training_tables, base)
+    training = Examples.of(training_tables, base, with_edits=True)
     held_out = [Examples.of([table], base) for table in held_out_tables if table.has_fixes]
     job = partial(_held_out_loss, training, held_out, base.info.features)
     losses = list(workers.each("Tuning", job, _SIZES))

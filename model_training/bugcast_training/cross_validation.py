@@ -12,7 +12,7 @@ from bugcast.support.progress import Progress
 from bugcast_training.effort import LEAST_FIXES, BootstrapShares, Credits, RankingComparison, methods_first
 from bugcast_training.examples import predict_log_rates
 from bugcast_training.mining import MethodTable
-from bugcast_training.risk_model import FitGraph, fit_risk_graphs
+from bugcast_training.risk_model import FitGraphs
 
 
 class ScoredTable(NamedTuple):
@@ -68,7 +68,7 @@ def shares_over_repositories(scored_tables: Sequence[ScoredTable]) -> BootstrapS
 
 
 def cross_validate_risk(
-    tables: Sequence[MethodTable], fit_graph: FitGraph, folds: int, progress: Progress
+    tables: Sequence[MethodTable], fit_graphs: FitGraphs, folds: int, progress: Progress
 ) -> dict[str, Any]:
     """Score each fold's repositories with graphs fitted on all the others. Return the figures for the model file."""
     label = "Scoring on projects left out"
@@ -76,7 +76,7 @@ def cross_validate_risk(
     scored_tables = []
     for fold, left_out in enumerate(left_out_by_fold):
         progress(label, fold, len(left_out_by_fold))
-        graphs = fit_risk_graphs([table for table in tables if table.repository not in left_out], fit_graph)
+        graphs = fit_graphs([table for table in tables if table.repository not in left_out])
         for table in tables:
             if table.repository in left_out:
                 log_rates = {name: predict_log_rates(graph, table) for name, graph in graphs.items()}

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from bugcast.history import change_features
 from bugcast.model.feature_names import ALL
 from bugcast.model.graph import Graph
-from bugcast.model.words import Words
 from bugcast.scoring.features import Measurements, RepositoryStats, features, matrix
-from bugcast.support.arrays import Flags, Floats
+from bugcast.scoring.rows import Rows
+from bugcast.support.arrays import Flags, Floats, Ints
 from bugcast.support.packing import pack, unpack
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import PinnedRepository
+from bugcast_training.edits import PastChange
 from bugcast_training.labels import LaterFixes
 from bugcast_training.replay import PastDate, Replay, open_replay
 from bugcast_training.szz import ChangeTable, change_table
@@ -24,9 +25,24 @@ from bugcast_training.szz import ChangeTable, change_table
 _CACHE_KIND = "mined"
 _CACHED_RESULTS = 4
 
+_CHANGES_PER_DATE = 30
+
 _CLEAN_ROWS_PER_FIX = 16
 _LEAST_CLEAN_ROWS = 1000
 _SOFT_LABEL_ALWAYS_KEPT = 0.1
+
+
+class EditTable(Struct, frozen=True):
+    """The table has a row for each method, or rest of a file, that one change touched, before that was committed."""
+
+    features: NDArray[np.float32]  # The columns are `feature_names.ALL`.
+    tokens: list[str]
+    loc: Floats
+    is_method: Flags
+    file_index: Ints
+    written_lines: Floats  # The change left this many marks on the row.
+    soft_labels: Floats
+    soft_labels_of_written_lines: Floats
 
 
 class MethodTable(Struct, frozen=True):
@@ -45,6 +61,7 @@ class MethodTable(Struct, frozen=True):
     later_fixes: LaterFixes
     soft_labels: Floats
     recent_fixes: float
+    edits: list[EditTable]  # Each of these is a change that was made soon after the date.
 
     @property
     def fixes_per_row(self) -> Floats:
@@ -63,10 +80,6 @@ class MethodTable(Struct, frozen=True):
     def weighted_loc(self) -> Floats:
         """Return the lines for which each row stands, those of the rows left out included."""
         return self.loc * self.sample_weight
-
-    @property
-    def words(self) -> Words:
-        return Words.of(tokens.split() for tokens in self.tokens)
 
     def column(self, name: str) -> NDArray[np.float32]:
         return self.features[:, ALL.index(name)]
@@ -115,16 +128,16 @@ def mine(
         cached = replay.cache.get(_CACHE_KIND, [key])
         if key in cached:
             return unpack(cached[key], MinedRepository)
-        tables = _method_tables(repository.name, replay.spread_dates(dates), keep_last_whole)
+        tables = _method_tables(repository.name, replay.spread_dates(dates, _CHANGES_PER_DATE), keep_last_whole)
         mined = MinedRepository(tables, change_table(replay.whole_timeline()))
         replay.cache.put(_CACHE_KIND, {key: pack(mined)})
         replay.cache.keep_newest(_CACHE_KIND, _CACHED_RESULTS)
     return mined
 
 
-def feature_table(measured: Measurements) -> NDArray[np.float32]:
-    """Compute the features of every row of a whole repository. The columns are `feature_names.ALL`."""
-    return matrix(features(measured, RepositoryStats.of(measured)), ALL)
+def feature_table(measured: Measurements, stats: RepositoryStats | None = None) -> NDArray[np.float32]:
+    """Compute `feature_names.ALL` for every row. Without `stats`, the measured files are the whole repository."""
+    return matrix(features(measured, stats or RepositoryStats.of(measured)), ALL)
 
 
 def _cache_key(repository: PinnedRepository, replay: Replay, dates: int, keep_last_whole: bool) -> bytes:
@@ -164,17 +177,39 @@ def _sample_rows(repository: str, date: PastDate, keep_chances: Floats) -> Metho
     random = np.random.default_rng(commit_table.numbers[-1])
     is_drawn = random.random(len(rows)) < keep_chances
     kept = np.flatnonzero(is_drawn & (rows.loc > 0))
-    kept_methods = [rows.methods[row] for row in kept.tolist()]
+    stats = RepositoryStats.of(date.measured)
     later_fixes = date.labels.later_fixes
     return MethodTable(
         repository=repository,
         date=date.day,
-        features=feature_table(date.measured)[kept],
-        tokens=[method.tokens if method else "" for method in kept_methods],
+        features=feature_table(date.measured, stats)[kept],
+        tokens=_tokens_of(rows, kept),
         loc=rows.loc[kept],
         is_method=rows.is_method[kept],
         sample_weight=1 / keep_chances[kept],
         later_fixes=structs.replace(later_fixes, row=kept.searchsorted(later_fixes.row)),
         soft_labels=date.labels.soft_labels[kept],
         recent_fixes=commit_table.recent_fixes(),
+        edits=[_edit_table(change, stats) for change in date.next_changes],
     )
+
+
+def _edit_table(change: PastChange, stats: RepositoryStats) -> EditTable:
+    rows, touches = change.measured.rows, change.measured.touches
+    assert touches, "a past change is measured with history"
+    touched = np.flatnonzero((touches.uncommitted > 0) & (rows.loc > 0))
+    return EditTable(
+        features=feature_table(change.measured, stats)[touched],
+        tokens=_tokens_of(rows, touched),
+        loc=rows.loc[touched],
+        is_method=rows.is_method[touched],
+        file_index=rows.file_index[touched],
+        written_lines=touches.uncommitted[touched],
+        soft_labels=change.labels.soft_labels[touched],
+        soft_labels_of_written_lines=change.labels.on_written_lines[touched],
+    )
+
+
+def _tokens_of(rows: Rows, chosen: Ints) -> list[str]:
+    methods = [rows.methods[row] for row in chosen.tolist()]
+    return [method.tokens if method else "" for method in methods]

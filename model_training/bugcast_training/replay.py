@@ -25,6 +25,7 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import PinnedRepository
+from bugcast_training.edits import PastChange, past_changes, sample_commits
 from bugcast_training.labels import HORIZON, FixTracer, Labels
 
 _LEAST_HISTORY = HORIZON // 2  # A date needs this many seconds of history before it.
@@ -38,6 +39,7 @@ class PastDate:
     commit_table: CommitTable  # It ends with that day's commit.
     measured: Measurements
     labels: Labels
+    next_changes: list[PastChange]  # These are some of the changes that were made soon after, if any were asked for.
 
     @property
     def rows(self) -> Rows:
@@ -83,17 +85,17 @@ class Replay:
         timeline.whole_history()
         return timeline
 
-    def spread_dates(self, most: int) -> Iterator[PastDate]:
+    def spread_dates(self, most: int, changes_per_date: int = 0) -> Iterator[PastDate]:
         """Yield up to `most` dates that are spread evenly over the history, oldest first."""
         cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
-        return self._dates_at(_spread_evenly(cutoffs, most))
+        return self._dates_at(_spread_evenly(cutoffs, most), changes_per_date)
 
     def latest_dates(self, most: int) -> Iterator[PastDate]:
         """Yield the latest `most` dates, oldest first."""
         cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
         return self._dates_at(cutoffs[:most])
 
-    def _dates_at(self, newest_first: list[bytes]) -> Iterator[PastDate]:
+    def _dates_at(self, newest_first: list[bytes], changes_per_date: int = 0) -> Iterator[PastDate]:
         cutoffs = newest_first[::-1]
         if not cutoffs:
             return
@@ -103,7 +105,9 @@ class Replay:
             return not self.snapshot.selection.seems_left_out(os.fsdecode(path))
 
         timeline = self.whole_timeline()
-        tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked)
+        sampled = sample_commits(timeline, cutoffs, changes_per_date, is_ranked)
+        edited = [version for commits in sampled.values() for commit in commits for version in commit.versions]
+        tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked, edited)
         for done, cutoff in enumerate(cutoffs):
             self._progress("Replaying dates", done, len(cutoffs))
             snapshot = self.snapshot.at(cutoff)
@@ -111,7 +115,9 @@ class Replay:
                 continue
             measured = snapshot.measure_itself()
             if measured.rows.loc.any():
-                yield PastDate(snapshot, commit_table, measured, tracer.labels(cutoff, commit_table, measured.rows))
+                labels = tracer.labels(cutoff, commit_table, measured.rows)
+                next_changes = past_changes(snapshot, sampled[cutoff], timeline.commit_table, tracer)
+                yield PastDate(snapshot, commit_table, measured, labels, next_changes)
         self._progress("Replaying dates", len(cutoffs), len(cutoffs))
 
 

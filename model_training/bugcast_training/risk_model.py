@@ -9,33 +9,76 @@ from bugcast.model.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY, Levels
 from bugcast.support.arrays import Floats
+from bugcast.support.progress import Progress
+from bugcast_training.directions import DIRECTIONS
 from bugcast_training.examples import Examples, predict_log_rates
-from bugcast_training.export import weighted_sum
+from bugcast_training.export import GraphBuilder, risk_graph_info, weighted_sum
 from bugcast_training.mining import MethodTable
+from bugcast_training.trees import fit_trees
 
-# Such a function fits a graph to the examples, from the features that are named.
-FitGraph = Callable[[Examples, Sequence[str]], Graph]
+# Such a function fits the graph for code with a history, and the one for code without.
+FitGraphs = Callable[[Sequence[MethodTable]], dict[str, Graph]]
 
-NETWORK_SHARE = 0.5  # The network gives this share of the blend's log-rate, and the trees give the rest.
+NETWORK_SHARE = 0.5  # The network gives this share of what is learned, and the trees give the rest.
 
+# Before anything is learned, a method's total risk is its lines to this power. What is learned can only add to that.
+_POWER_OF_LENGTH = 0.3
+
+BLEND_FEATURES = list(DIRECTIONS)
 # Comments add nothing that can be measured, and with them a gate could be passed by deleting some.
-GRAPH_FEATURES = {
-    RISK: [feature for feature in ALL if feature not in COMMENTS],
-    RISK_WITHOUT_HISTORY: [feature for feature in WITHOUT_HISTORY if feature not in COMMENTS],
-}
+NETWORK_FEATURES = [name for name in ALL if name not in COMMENTS]
 
 _NEGATIVE_BINOMIAL_SHAPE = 2
 
 
+def without_history(feature_names: Sequence[str]) -> list[str]:
+    return [name for name in feature_names if name in WITHOUT_HISTORY]
+
+
+def examples_for(tables: Sequence[MethodTable], feature_names: Sequence[str], base: Graph | None = None) -> Examples:
+    """Take the rows from just after a change only if the features can tell that there was one."""
+    return Examples.of(tables, base, with_edits=not set(feature_names) <= set(WITHOUT_HISTORY))
+
+
+def length_graph(feature_names: Sequence[str]) -> Graph:
+    """Make the graph that knows only a row's length. The blend's learners are fitted on top of it.
+
+    It gives a log-rate, as every risk graph does, and so it is here that the total risk is divided by the lines.
+    """
+    builder = GraphBuilder(len(feature_names))
+    one = builder.constant(np.ones(1, np.float32))
+    column = builder.constant(np.array([list(feature_names).index("loc")], np.int64))
+    loc = builder.apply("Gather", "features", column, axis=1)
+    at_least_one = builder.apply("Add", builder.apply("Relu", builder.apply("Sub", loc, one)), one)
+    power = builder.constant(np.array([_POWER_OF_LENGTH - 1], np.float32))
+    log_rate = builder.apply("Mul", builder.apply("Log", at_least_one), power)
+    return Graph(risk_graph_info(feature_names), builder.finish(log_rate))
+
+
 def blend(network: Graph, trees: Graph) -> Graph:
-    """Join a network and trees as the shipped model does."""
-    return weighted_sum([(NETWORK_SHARE, network), (1 - NETWORK_SHARE, trees)])
+    """Join a network and trees that were fitted on top of the length graph, as the shipped model does."""
+    length = length_graph(trees.info.features)
+    return weighted_sum([(1, length), (NETWORK_SHARE, network), (1 - NETWORK_SHARE, trees)])
 
 
-def fit_risk_graphs(tables: Sequence[MethodTable], fit_graph: FitGraph) -> dict[str, Graph]:
-    """Fit one graph for code with a history, and one for code without."""
-    examples = Examples.of(tables)
-    return {name: fit_graph(examples, features) for name, features in GRAPH_FEATURES.items()}
+def fit_risk_graphs(
+    tables: Sequence[MethodTable], network: str | None, epochs: int, progress: Progress
+) -> dict[str, Graph]:
+    """Fit one graph for code with a history, and one for code without: the blend, or else the network that is named.
+
+    Only the blend guarantees that adding code to a method never lowers its total risk.
+    """
+    from bugcast_training.networks.rate import fit_network  # Keras takes seconds to load.
+
+    def fit(feature_names: Sequence[str]) -> Graph:
+        if network:
+            return fit_network(network, examples_for(tables, feature_names), feature_names, epochs, progress).graph
+        examples = examples_for(tables, feature_names, length_graph(feature_names))
+        monotone = fit_network("monotone", examples, feature_names, epochs, progress).graph
+        return blend(monotone, fit_trees(examples, feature_names))
+
+    features = NETWORK_FEATURES if network else BLEND_FEATURES
+    return {RISK: fit(features), RISK_WITHOUT_HISTORY: fit(without_history(features))}
 
 
 def fit_levels(tables: Sequence[MethodTable], graph_without_history: Graph) -> Levels:

@@ -18,11 +18,9 @@ from bugcast_training.change_model import LEAST_CHANGES, cross_validate_change_m
 from bugcast_training.corpus import PinnedRepository
 from bugcast_training.correction import fit_correction
 from bugcast_training.cross_validation import cross_validate_risk
-from bugcast_training.examples import Examples
 from bugcast_training.fix_finder import cross_validate_fix_finder, fit_fix_finder, label_commits
 from bugcast_training.mining import MinedRepository, all_tables, mine_all
-from bugcast_training.risk_model import blend, fit_levels, fit_risk_graphs
-from bugcast_training.trees import fit_trees
+from bugcast_training.risk_model import fit_levels, fit_risk_graphs
 
 _LEAST_FIX_LISTS = 4  # One is left out, and a threshold is chosen among the rest.
 
@@ -92,11 +90,11 @@ def _train_from_scratch(repositories: Sequence[PinnedRepository], recipe: Recipe
     mined = mine_all(for_risk, fix_finder.graph, recipe.dates, workers)
 
     tables = all_tables(mined.values())
-    fit_graph = partial(_fit_risk_graph, recipe, workers)
-    graphs = fit_risk_graphs(tables, fit_graph)
+    fit_graphs = partial(fit_risk_graphs, network=recipe.network, epochs=recipe.epochs, progress=workers.progress)
+    graphs = fit_graphs(tables)
     graphs[FIX] = fix_finder.graph
     scores = {
-        "risk": cross_validate_risk(tables, fit_graph, recipe.folds, workers.progress),
+        "risk": cross_validate_risk(tables, fit_graphs, recipe.folds, workers.progress),
         "fix_finder": fix_finder.scores,
     }
 
@@ -120,15 +118,6 @@ def _train_from_scratch(repositories: Sequence[PinnedRepository], recipe: Recipe
         scores=scores,
     )
     return TrainedModel(manifest, graphs)
-
-
-def _fit_risk_graph(recipe: Recipe, workers: Workers, examples: Examples, feature_names: Sequence[str]) -> Graph:
-    from bugcast_training.networks.rate import fit_network
-
-    network = fit_network(recipe.network or "cnn-mlp", examples, feature_names, recipe.epochs, workers.progress).graph
-    if recipe.network:
-        return network
-    return blend(network, fit_trees(examples, feature_names))
 
 
 def _describe_data(repositories: Sequence[PinnedRepository], mined: Mapping[str, MinedRepository]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Fit boosted trees that learn fixes as a Poisson rate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import lightgbm
@@ -8,14 +8,10 @@ import numpy as np
 
 from bugcast.model.graph import Graph
 from bugcast.support.workers import cores
+from bugcast_training.directions import DIRECTIONS
 from bugcast_training.examples import Examples, select_columns
 from bugcast_training.export import risk_graph_info
 from bugcast_training.tree_export import REPEATABLE_SETTINGS, export_trees
-
-# More of a feature with one of these words in its name never lowers the rate that the trees give.
-_RISING_WORDS = ("churn", "fixing", "fixes", "changes", "cognitive", "nesting", "heat", "writing")
-# More of a feature with one of these never raises it.
-_FALLING_WORDS = ("days_since_change", "days_since_fix")
 
 
 class TreeSize(NamedTuple):
@@ -27,7 +23,13 @@ class TreeSize(NamedTuple):
 FULL_SIZE = TreeSize(rounds=150, leaves=31, learning_rate=0.08)
 
 
-def fit_trees(examples: Examples, feature_names: Sequence[str], size: TreeSize = FULL_SIZE) -> Graph:
+def fit_trees(
+    examples: Examples,
+    feature_names: Sequence[str],
+    size: TreeSize = FULL_SIZE,
+    directions: Mapping[str, int] = DIRECTIONS,
+) -> Graph:
+    """Fit the log of the factor by which the fixes differ from the exposure, following each feature's direction."""
     inputs = select_columns(examples.features, feature_names)
     dataset = lightgbm.Dataset(
         inputs, examples.soft_labels, weight=examples.sample_weight, init_score=np.log(examples.exposure)
@@ -45,17 +47,8 @@ def fit_trees(examples: Examples, feature_names: Sequence[str], size: TreeSize =
         "lambda_l2": 2 * fixes_per_leaf,
         "feature_fraction": 0.3,
         "max_bin": 63,
-        "monotone_constraints": [_monotone_constraint(name) for name in feature_names],
+        "monotone_constraints": [directions[name] for name in feature_names],
         "num_threads": cores(),
     }
     booster = lightgbm.train(settings, dataset, size.rounds)
     return export_trees(risk_graph_info(feature_names), booster, inputs)
-
-
-def _monotone_constraint(feature_name: str) -> int:
-    """Return LightGBM's code for the way in which a feature may move the rate: 1 up, -1 down, 0 either way."""
-    rises = any(word in feature_name for word in _RISING_WORDS)
-    falls = any(word in feature_name for word in _FALLING_WORDS)
-    if rises == falls:
-        return 0
-    return 1 if rises else -1

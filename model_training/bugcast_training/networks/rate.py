@@ -1,7 +1,7 @@
 """Fit the papers' networks as risk models. They learn fixes as a Poisson rate, with no rebalancing of the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.model.words import Words
 from bugcast.support.progress import Progress
+from bugcast_training.directions import DIRECTIONS
 from bugcast_training.examples import Examples, select_columns
 from bugcast_training.export import check_parity, risk_graph_info
 from bugcast_training.networks.backend import full_precision
@@ -19,6 +20,7 @@ from bugcast_training.networks.cnn_mlp import Design, cnn_mlp
 from bugcast_training.networks.dnn import dnn
 from bugcast_training.networks.embedding import token_ids, vocabulary_of, word2vec
 from bugcast_training.networks.fitting import Schedule, TrainingData, fit, poisson_loss, predict, reset_keras
+from bugcast_training.networks.monotone import monotone_mlp
 from bugcast_training.networks.structures import STRUCTURES
 from bugcast_training.networks.to_onnx import to_onnx
 
@@ -49,7 +51,7 @@ class _Network(NamedTuple):
 def fit_network(
     name: str, examples: Examples, feature_names: Sequence[str], epochs: int, progress: Progress
 ) -> FittedNetwork:
-    """Fit and export a network. `name` is `cnn-mlp`, `mlp` for the same without tokens, or a DNN structure."""
+    """Fit and export a network. `name` is `monotone`, `cnn-mlp` or a DNN structure."""
     reset_keras(_SEED)
     features = select_columns(examples.features, feature_names)
     network = _build(name, features, examples.tokens, risk_graph_info(feature_names))
@@ -83,8 +85,9 @@ def _build(name: str, features: Array, tokens: list[str], info: GraphInfo) -> _N
     if name in STRUCTURES:
         model = dnn(STRUCTURES[name], len(info.features), training_features=features)
         return _Network(model, {"features": features}, info)
-    if name == "mlp":
-        return _Network(cnn_mlp(replace(_DESIGN, tokens=False), features), {"features": features}, info)
+    if name == "monotone":
+        model = monotone_mlp(features, [DIRECTIONS[feature] for feature in info.features])
+        return _Network(model, {"features": features}, info)
 
     # A method that did not change has the same tokens on every date, and counts only once towards the embedding.
     sentences = [text.split() for text in dict.fromkeys(tokens)]

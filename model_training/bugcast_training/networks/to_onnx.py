@@ -55,6 +55,8 @@ def _add_layer(builder: GraphBuilder, layer: Any, inputs: list[str]) -> str:
             return _add_log_scale(builder, inputs[0], builder.constant(mean), builder.constant(deviation))
         case "GlobalMaxPooling1D":
             return builder.apply("ReduceMax", inputs[0], axes=[1], keepdims=0)
+        case "Add":
+            return builder.apply("Add", *inputs)
         case "Multiply":
             return builder.apply("Mul", *inputs)
         case "Concatenate":
