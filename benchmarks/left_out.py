@@ -1,16 +1,16 @@
-"""Compare learners, blends and ablations, and check calibration, on repositories left out a third at a time."""
+"""Compare learners and ablations, and check calibration and warnings, on repositories left out a third at a time."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from pinned import PinnedCorpus, print_row
+from warned import print_warnings
+from within_changes import ScoredChange, is_worth_ordering, print_orders
 
-from bugcast.model.feature_names import HEAT, NAMES, WITHOUT_HISTORY
+from bugcast.model.feature_names import COMMENTS, FIRST_RELEASED, WITHOUT_HISTORY, WORDS
 from bugcast.model.file import load_model
 from bugcast.model.graph import Graph
-from bugcast.model.manifest import FIX, RISK, RISK_WITHOUT_HISTORY
+from bugcast.model.manifest import FIX
 from bugcast.scoring.level import expected_fixes
 from bugcast.support.arrays import Floats
 from bugcast.support.workers import Workers
@@ -18,73 +18,68 @@ from bugcast_training.correction import fit_correction
 from bugcast_training.cross_validation import ScoredTable, repository_folds, shares_over_repositories
 from bugcast_training.effort import LARGE_BUDGET, LEAST_FIXES
 from bugcast_training.examples import Examples, predict_log_rates
-from bugcast_training.mining import MethodTable, all_tables, mine_all
-from bugcast_training.risk_model import GRAPH_FEATURES, NETWORK_SHARE, blend
+from bugcast_training.export import weighted_sum
+from bugcast_training.mining import EditTable, MethodTable, all_tables, mine_all
+from bugcast_training.risk_model import BLEND_FEATURES, blend, examples_for, length_graph, without_history
 from bugcast_training.trainer import Recipe
+from bugcast_training.trees import fit_trees
 
+SHIPPED_BLEND = "the blend"
+PER_LINE_TREES = "trees that learn risk per line"
 
-class Fit(NamedTuple):
-    learner: str
-    features: Sequence[str]
+# The per-line trees follow the recipe of the first released model. More of a feature with one of these words in its
+# name never lowers their rate,
+RISING_WORDS = ("churn", "fixing", "fixes", "changes", "cognitive", "nesting", "heat", "writing")
+# and more of a feature with one of these never raises it.
+FALLING_WORDS = ("days_since_change", "days_since_fix")
 
-
-def features_without(*left_out: str) -> list[str]:
-    return [name for name in GRAPH_FEATURES[RISK] if name not in left_out]
-
-
-TOKEN_FEATURES = (*NAMES, "words_per_line")
-
-# Each of these is a ranking by itself.
-SINGLE_FITS = {
-    "trees": Fit("trees", GRAPH_FEATURES[RISK]),
-    "CNN-MLP": Fit("cnn-mlp", GRAPH_FEATURES[RISK]),
-    "the MLP branch alone": Fit("mlp", GRAPH_FEATURES[RISK]),
-    "DNN-17": Fit("dnn-17", GRAPH_FEATURES[RISK]),
-    "trees, without heat and names": Fit("trees", features_without(*HEAT, *TOKEN_FEATURES)),
-}
-# These are blended in pairs.
-ABLATION_FITS = {
-    "trees without history": Fit("trees", GRAPH_FEATURES[RISK_WITHOUT_HISTORY]),
-    "network without history": Fit("cnn-mlp", GRAPH_FEATURES[RISK_WITHOUT_HISTORY]),
-    "trees without shape": Fit("trees", features_without(*WITHOUT_HISTORY)),
-    "network without shape": Fit("cnn-mlp", features_without(*WITHOUT_HISTORY)),
-    "trees without tokens": Fit("trees", features_without(*TOKEN_FEATURES)),
-    "network without tokens": Fit("mlp", features_without(*TOKEN_FEATURES)),
-}
-FITS = SINGLE_FITS | ABLATION_FITS
-SHIPPED_BLEND = "the blend of trees and CNN-MLP"
+# A repository is small if it has fewer lines of code than this on its last date.
+LINES_OF_A_SMALL_REPOSITORY = 40_000
 
 # Calibration is shown for the lines up to each of these places in a ranking, and for the rest.
 CALIBRATION_EDGES = np.array([0.01, 0.05, 0.2, 0.5])
 CALIBRATION_HEADINGS = ("first 1%", "to 5%", "to 20%", "to 50%", "the rest")
 
 
-def rankings(log_rates: Mapping[str, Floats]) -> dict[str, Floats]:
-    """Turn the log-rates of each fit into those of each ranking in the table."""
+def fit_per_line_trees(tables: Sequence[MethodTable]) -> Graph:
+    def direction(name: str) -> int:
+        if any(word in name for word in RISING_WORDS):
+            return 1
+        return -1 if any(word in name for word in FALLING_WORDS) else 0
 
-    def blended(trees: str, network: str, network_share: float = NETWORK_SHARE) -> Floats:
-        return (1 - network_share) * log_rates[trees] + network_share * log_rates[network]
+    directions = {name: direction(name) for name in FIRST_RELEASED if name not in COMMENTS}
+    return fit_trees(Examples.of(tables), list(directions), directions=directions)
 
+
+def fit_rankings(corpus: PinnedCorpus, tables: Sequence[MethodTable], fold: int) -> dict[str, Graph]:
+    """Fit the graph of each ranking in the table."""
+
+    def learned(learner: str, features: Sequence[str]) -> Graph:
+        return corpus.risk_graph(learner, examples_for(tables, features, length_graph(features)), features)
+
+    def alone(graph: Graph) -> Graph:
+        return weighted_sum([(1, length_graph(graph.info.features)), (1, graph)])
+
+    network = learned("monotone", BLEND_FEATURES)
+    trees = learned("trees", BLEND_FEATURES)
+    shape = without_history(BLEND_FEATURES)
+    no_shape = [name for name in BLEND_FEATURES if name == "loc" or name not in WITHOUT_HISTORY]
+    no_names = [name for name in BLEND_FEATURES if name not in (*WORDS, "name_heat")]
+    no_edits = Examples.of(tables, length_graph(BLEND_FEATURES))
     return {
-        SHIPPED_BLEND: blended("trees", "CNN-MLP"),
-        "a quarter CNN-MLP": blended("trees", "CNN-MLP", 0.25),
-        "three quarters CNN-MLP": blended("trees", "CNN-MLP", 0.75),
-        "trees, CNN-MLP and DNN-17": (log_rates["trees"] + log_rates["CNN-MLP"] + log_rates["DNN-17"]) / 3,
-        **{name: log_rates[name] for name in SINGLE_FITS},
-        "the blend without history": blended("trees without history", "network without history"),
-        "the blend without shape": blended("trees without shape", "network without shape"),
-        "the blend without tokens": blended("trees without tokens", "network without tokens"),
+        SHIPPED_BLEND: blend(network, trees),
+        "the network": alone(network),
+        "trees": alone(trees),
+        "trees without names": alone(learned("trees", no_names)),
+        "trees without shape": alone(learned("trees", no_shape)),
+        "trees without the rows after changes": alone(corpus.risk_graph("trees", no_edits, BLEND_FEATURES)),
+        PER_LINE_TREES: corpus.stored_graph(f"per line {fold}", lambda: fit_per_line_trees(tables)),
+        "the blend without history": blend(learned("monotone", shape), learned("trees", shape)),
     }
 
 
-def score_and_time(table: MethodTable, graphs: Mapping[str, Graph], seconds: dict[str, float]) -> ScoredTable:
-    """Run every graph on a table, and add the CPU time of each to `seconds`."""
-    log_rates = {}
-    for name, graph in graphs.items():
-        started = time.process_time()
-        log_rates[name] = predict_log_rates(graph, table)
-        seconds[name] += time.process_time() - started
-    return ScoredTable(table, rankings(log_rates))
+def log_rates_of(table: MethodTable | EditTable, graphs: Mapping[str, Graph]) -> dict[str, Floats]:
+    return {name: predict_log_rates(graph, table) for name, graph in graphs.items()}
 
 
 def score_corrections(repositories: Sequence[list[MethodTable]], base: Graph) -> Iterator[ScoredTable]:
@@ -96,18 +91,17 @@ def score_corrections(repositories: Sequence[list[MethodTable]], base: Graph) ->
             yield ScoredTable(last, log_rates)
 
 
-def print_shares(scored_tables: Sequence[ScoredTable], seconds: Mapping[str, float]) -> None:
+def print_shares(scored_tables: Sequence[ScoredTable]) -> None:
     shares = shares_over_repositories(scored_tables)
     assert shares
-    print_row("", "in 5%", "in 20%", "against the blend", "time to score, against trees")
+    print_row("", "in 5%", "in 20%", "against the blend")
     for name, observed in shares.observed.items():
         budget_cells = [
             f"{share:.3f} ({low:.3f} to {high:.3f})"
             for share, (low, high) in zip(observed, shares.interval(name), strict=True)
         ]
         least_lead, most_lead = shares.lead_interval(name, SHIPPED_BLEND)[LARGE_BUDGET]
-        relative_time = f"{seconds[name] / seconds['trees']:.1f}" if name in SINGLE_FITS else ""
-        print_row(name, *budget_cells, f"{least_lead:+.3f} to {most_lead:+.3f}", relative_time)
+        print_row(name, *budget_cells, f"{least_lead:+.3f} to {most_lead:+.3f}")
 
 
 def print_calibration(scored_tables: Sequence[ScoredTable]) -> None:
@@ -155,15 +149,22 @@ def main() -> None:
 
     scored_tables: list[ScoredTable] = []
     corrections: list[ScoredTable] = []
-    seconds = dict.fromkeys(FITS, 0.0)
-    for left_out in repository_folds(tables, recipe.folds):
-        examples = Examples.of([table for table in tables if table.repository not in left_out])
-        graphs = {name: corpus.risk_graph(fit.learner, examples, fit.features) for name, fit in FITS.items()}
-        scored_tables += [score_and_time(table, graphs, seconds) for table in tables if table.repository in left_out]
-        base = blend(graphs["CNN-MLP"], graphs["trees"])
-        corrections += score_corrections([mined[name].tables for name in left_out], base)
+    scored_changes: list[ScoredChange] = []
+    for fold, left_out in enumerate(repository_folds(tables, recipe.folds)):
+        graphs = fit_rankings(corpus, [table for table in tables if table.repository not in left_out], fold)
+        for table in all_tables(mined[name] for name in left_out):
+            scored_tables.append(ScoredTable(table, log_rates_of(table, graphs)))
+            changes = filter(is_worth_ordering, table.edits)
+            scored_changes += [ScoredChange(change, log_rates_of(change, graphs)) for change in changes]
+        corrections += score_corrections([mined[name].tables for name in left_out], graphs[SHIPPED_BLEND])
 
-    print_shares(scored_tables, seconds)
+    print_shares(scored_tables)
+    last_lines = {table.repository: table.weighted_loc.sum() for table in tables}
+    small = {name for name, lines in last_lines.items() if lines < LINES_OF_A_SMALL_REPOSITORY}
+    print(f"The {len(small)} small repositories alone:")
+    print_shares([scored for scored in scored_tables if scored.table.repository in small])
+    print_orders(scored_changes)
+    print_warnings(scored_tables, SHIPPED_BLEND, PER_LINE_TREES)
     print_calibration(scored_tables)
     print_corrections(corrections)
 

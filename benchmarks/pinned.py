@@ -56,7 +56,7 @@ class PinnedCorpus:
             return fit_fix_finder(labelled)
 
         short_names = " ".join(Path(name).name for name in left_out)
-        return self._load_or_fit(f"finder {short_names}", fit)
+        return self.stored_graph(f"finder {short_names}", fit)
 
     def risk_graph(self, learner: str, examples: Examples, feature_names: Sequence[str]) -> Graph:
         """Fit a risk graph. `learner` is `trees`, or the name of a network."""
@@ -66,14 +66,12 @@ class PinnedCorpus:
                 return fit_trees(examples, feature_names)
             from bugcast_training.networks.rate import fit_network  # Keras takes seconds to load.
 
-            epochs = Recipe().epochs
-            if learner == "dnn-17":
-                epochs //= 2  # Each of its epochs takes ten times as long.
-            return fit_network(learner, examples, feature_names, epochs, progress=lambda *_: None).graph
+            return fit_network(learner, examples, feature_names, Recipe().epochs, progress=lambda *_: None).graph
 
-        return self._load_or_fit(f"{learner} {len(examples)} {len(feature_names)}", fit)
+        return self.stored_graph(f"{learner} {len(examples)} {len(feature_names)}", fit)
 
-    def _load_or_fit(self, name: str, fit: Callable[[], Graph]) -> Graph:
+    def stored_graph(self, name: str, fit: Callable[[], Graph]) -> Graph:
+        """Fit a graph, unless an earlier run has stored one under this name."""
         path = self.paths.scratch / f"{name}.graph"
         if not path.exists():
             graph = fit()

@@ -5,7 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bugcast.model.feature_names import ALL
 from bugcast.model.file import load_model
+from bugcast.project.change import uncommitted_change
+from bugcast.project.texts import ChangedTexts
+from bugcast.scoring.features import matrix
 from bugcast.support.curves import effort_curve
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import local_repository
@@ -61,6 +65,38 @@ def test_labels_are_the_fixes_of_the_next_year_traced_back(repo):
     # The rows are add, total, clear, and the code that is in no method.
     assert table.fixes_per_row.tolist() == [1.5, 1.5, 0, 0]
     assert table.column("fixes").tolist() == [0, 0, 1, 0]
+
+
+def features_of_uncommitted_cart(repo):
+    with Workers() as workers, open_replay(local_repository(repo.path), FIX_FINDER, workers) as replay:
+        snapshot = replay.snapshot
+        change = uncommitted_change(snapshot.root.repository, snapshot.commit)
+        files, _ = snapshot.read(ChangedTexts(snapshot.committed, change), [CART])
+        return matrix(snapshot.score(files).prediction.columns, ALL)
+
+
+def test_the_rows_after_a_change_are_what_the_hook_saw_and_are_labelled_by_the_next_year(repo):
+    def fix(old, new, days=1):
+        repo.commit("fix: a wrong amount", {CART: (repo.path / CART).read_text().replace(old, new)}, days=days)
+
+    repo.commit("Start", {CART: cart()})
+    repo.commit("fix: wrong clearing", {CART: cart(clear=1)}, days=200)
+    repo.write({CART: java("Cart", method("add"), method("total", 1), method("clear", 1), method("count"))})
+    seen_by_the_hook = features_of_uncommitted_cart(repo)
+    repo.commit("fix: no feature may see this message, author or date", days=20, author="dev-b")
+    fix("totalResult = amount + 1", "totalResult = amount + 2", days=200)
+    fix("totalResult > limit", "totalResult > 0")
+    fix("addResult > limit", "addResult > 0")
+    repo.commit("Reach the second date", days=147)
+    fix("countResult > limit", "countResult > 0", days=30)  # This is more than a year after the change.
+    repo.commit("Give the second date its year", days=340)
+
+    first_date, _ = mine(local_repository(repo.path), FIX_FINDER, dates=2).tables
+    (edit,) = first_date.edits
+    # The change touched total and count, which are the second and the fourth row of the file.
+    np.testing.assert_array_equal(edit.features, seen_by_the_hook[[1, 3]])
+    assert edit.soft_labels.round().tolist() == [2, 0]
+    assert edit.soft_labels_of_written_lines.round().tolist() == [1, 0]
 
 
 def test_a_change_is_labelled_by_later_fixes_and_its_features_know_none_of_them(repo):
