@@ -34,15 +34,19 @@ HISTORY = (
 HEAT = ("writing", "heat", "file_writing", "file_heat")
 NAMES = ("word_heat", "file_word_heat", "word_rarity", "name_heat")
 
+_FIRST_WITHOUT_HISTORY = (*SHAPE, *USE, "words_per_line", "share_of_file")
+FIRST_RELEASED = (*_FIRST_WITHOUT_HISTORY, *HISTORY, *HEAT, *NAMES)
+
+# Adding code to a method can move a density either way. It moves each of the features below one way, or not at all.
 OTHER_CODE = ("other_loc", "other_cognitive_per_line", "other_catches_per_line")
 TOTALS = tuple(f"total_{name}" for name in (*DENSITIES, "writing"))
 NEARBY = tuple(f"nearby_{name}" for name in (*DENSITIES, "writing"))
-RECENT = tuple(
-    f"{level}{name}"
-    for level in ("", "file_")
-    for name in ("lines_written_7", "lines_written_90", "lines_written", "days_since_earlier_change")
-)
+LINES_WRITTEN = ("lines_written", "lines_written_7", "lines_written_90")
 WORDS = ("hottest_word", "hot_words", "rare_words", "other_word_heat")
 
-WITHOUT_HISTORY = (*SHAPE, *USE, "words_per_line", "share_of_file", "words", *OTHER_CODE)
-ALL = (*WITHOUT_HISTORY, *HISTORY, *HEAT, *NAMES, *TOTALS, *NEARBY, *RECENT, *WORDS)
+WITHOUT_HISTORY = (*_FIRST_WITHOUT_HISTORY, "words", *OTHER_CODE)
+ALL = (
+    *FIRST_RELEASED,
+    *("words", *OTHER_CODE, *TOTALS, *NEARBY, *WORDS),
+    *(f"{level}{name}" for level in ("", "file_") for name in LINES_WRITTEN),
+)

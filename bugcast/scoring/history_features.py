@@ -68,12 +68,6 @@ def history_columns(touches: Touches, commit_table: CommitTable, loc: Floats) ->
     decay = {half_life: 0.5 ** (age / half_life) for half_life in (*HALF_LIVES, _HEAT_HALF_LIFE)}
     recent_and_small = decay[YEAR] / np.sqrt(files_of_change)
     in_last_year = age <= YEAR
-    days_since_change = least(age)
-    # Where several changes are the latest, the change before the latest is as recent as it.
-    is_latest = age == days_since_change[owner]
-    days_since_earlier_change = np.where(
-        total(is_latest) > 1, days_since_change, least(np.where(is_latest, NEVER, age))
-    )
     return {
         **{f"churn_{half_life}": total(share * decay[half_life]) for half_life in HALF_LIVES},
         **{f"fixing_{half_life}": total(share * decay[half_life] * fix_chance) for half_life in HALF_LIVES},
@@ -88,8 +82,7 @@ def history_columns(touches: Touches, commit_table: CommitTable, loc: Floats) ->
         "lines_written": total(marks),
         "lines_written_7": total(marks * 0.5 ** (age / 7)),
         "lines_written_90": total(marks * 0.5 ** (age / 90)),
-        "days_since_change": days_since_change,
-        "days_since_earlier_change": days_since_earlier_change,
+        "days_since_change": least(age),
         "days_since_written": most(age),
         "mean_age": total(marks * age) / np.maximum(total(marks), 1),
         "fixes": total(is_fix),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from bugcast.model.feature_names import COUNTS, DENSITIES
+from bugcast.model.feature_names import COUNTS, DENSITIES, LINES_WRITTEN
 from bugcast.scoring.facts import Facts
 from bugcast.scoring.history_features import YEAR
 
@@ -38,9 +38,12 @@ def _of_the_file(name: str, features: tuple[str, ...], gauge: str, least: float,
         fact = tell(facts)
         return ITS_FILE + fact if fact else ""
 
-    return Topic(
-        name, "surroundings", tuple(f"file_{feature}" for feature in features), gauge, least, tell_of_method, tell
-    )
+    of_the_file = tuple(f"{prefix}_{feature}" for prefix in ("file", "nearby") for feature in features)
+    return Topic(name, "surroundings", of_the_file, gauge, least, tell_of_method, tell)
+
+
+def _with_totals(features: tuple[str, ...]) -> tuple[str, ...]:
+    return (*features, *(f"total_{feature}" for feature in features))
 
 
 def _shape(gauge: str, least: int, wording: str, *other_features: str, comparative: str = "more") -> Topic:
@@ -53,19 +56,19 @@ def _shape(gauge: str, least: int, wording: str, *other_features: str, comparati
 
 
 _FIXES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" in name), "heat")
-_CHANGES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" not in name), "writing")
+_CHANGES = (*(name for name in (*DENSITIES, *COUNTS) if "fix" not in name), "writing", *LINES_WRITTEN)
 _PACKAGE = tuple(f"package_{name}" for name in DENSITIES)
 _BRANCHING = ("mccabe", "mccabe_per_line", "branches", "loops", "returns")
 _SIZE = (
     *("lines", "statements", "share_of_file", "operators", "operands", "operands_per_line", "distinct_operators"),
-    *("distinct_operands", "halstead_volume", "halstead_difficulty", "halstead_effort"),
+    *("distinct_operands", "halstead_volume", "halstead_difficulty", "halstead_effort", "words"),
 )
 
 # Comments are no topic: as a reason, they would read as advice to delete them. Nor is anything else that a reader
 # could neither check nor act on, such as the words that a method shares with troubled code.
 TOPICS = (
-    Topic("fixes", "evidence", _FIXES, "fixes", 1, Facts.own_fixes, Facts.file_fixes),
-    Topic("changes", "evidence", _CHANGES, "changes_last_year", 1, Facts.own_changes, Facts.file_changes),
+    Topic("fixes", "evidence", _with_totals(_FIXES), "fixes", 1, Facts.own_fixes, Facts.file_fixes),
+    Topic("changes", "evidence", _with_totals(_CHANGES), "changes_last_year", 1, Facts.own_changes, Facts.file_changes),
     _of_the_file("fixes", _FIXES, "file_fixes_last_year", 2, Facts.file_fixes),
     _of_the_file("changes", _CHANGES, "file_changes_last_year", 5, Facts.file_changes),
     _shape("cognitive", 7, "cognitive complexity {}", *_BRANCHING, comparative="higher"),

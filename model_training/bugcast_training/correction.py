@@ -11,7 +11,7 @@ from bugcast.support.workers import Workers
 from bugcast_training.cross_validation import ScoredTable, compare_with_baselines
 from bugcast_training.effort import LARGE_BUDGET, LEAST_FIXES, BootstrapShares
 from bugcast_training.examples import Examples, predict_log_rates, select_columns
-from bugcast_training.export import weighted_sum
+from bugcast_training.export import graph_sum
 from bugcast_training.mining import MethodTable
 from bugcast_training.trees import TreeSize, fit_trees
 
@@ -75,7 +75,7 @@ def _has_fixes(tables: Sequence[MethodTable]) -> bool:
 def _corrected_graph(examples: Examples, base: Graph, size: TreeSize) -> Graph:
     """The trees follow the same directions as the base, so adding code to a method still never lowers its risk."""
     trees = fit_trees(examples, base.info.features, size)
-    return weighted_sum([(1, base), (1, trees)])
+    return graph_sum(base, trees)
 
 
 def _choose_size(repositories: TablesByRepository, base: Graph, workers: Workers) -> TreeSize:

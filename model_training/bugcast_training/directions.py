@@ -5,7 +5,7 @@ one known direction or not at all, and it is constrained to follow that directio
 method's own words, can go either way, and so has no place here.
 """
 
-from bugcast.model.feature_names import DENSITIES, NEARBY, OTHER_CODE, TOTALS, TRAIT_FLAGS
+from bugcast.model.feature_names import DENSITIES, LINES_WRITTEN, NEARBY, OTHER_CODE, TOTALS, TRAIT_FLAGS, WORDS
 
 
 def _of_method_and_file(*names: str) -> tuple[str, ...]:
@@ -24,11 +24,12 @@ RISING = (
     *(f"package_{name}" for name in DENSITIES),
     *_of_method_and_file("heat", "changes", "changes_last_year", "small_changes", "authors", "by_newcomers"),
     *_of_method_and_file("fixes", "fixes_last_year", "small_fixes"),
-    *_of_method_and_file("lines_written_7", "lines_written_90", "lines_written"),
-    *("hottest_word", "hot_words", "rare_words", "other_word_heat", "name_heat"),
+    *_of_method_and_file(*LINES_WRITTEN),
+    *WORDS,
+    "name_heat",
 )
 # More of any of these never raises the total risk, and added code never gives more of it.
-FALLING = _of_method_and_file("days_since_change", "days_since_earlier_change", "days_since_fix", "mean_age")
+FALLING = _of_method_and_file("days_since_change", "days_since_fix", "mean_age")
 # An edit inside the method's body leaves these as they are, so the model may do with them what it likes.
 UNMOVED = (
     *TRAIT_FLAGS,

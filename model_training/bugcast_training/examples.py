@@ -15,7 +15,6 @@ from bugcast.support.errors import BugcastError
 from bugcast_training.mining import EditTable, MethodTable
 
 _FIXES_OF_A_BUSY_YEAR = 50
-_WEIGHT_OF_AN_EDIT = 1.0
 
 
 def select_columns(features: NDArray[np.float32], feature_names: Sequence[str]) -> NDArray[np.float32]:
@@ -76,7 +75,7 @@ class Examples:
         damping = 1 / np.sqrt(1 + total_soft_labels / _FIXES_OF_A_BUSY_YEAR)
         yield cls(table.features, table.tokens, table.soft_labels, relative_risk * scale, table.sample_weight * damping)
         for edit in table.edits if with_edits else ():
-            sample_weight = np.full(len(edit.loc), _WEIGHT_OF_AN_EDIT * damping)
+            sample_weight = np.full(len(edit.loc), damping)
             yield cls(edit.features, edit.tokens, edit.soft_labels, _relative_risk(edit, base) * scale, sample_weight)
 
 

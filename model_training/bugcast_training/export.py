@@ -75,21 +75,11 @@ def risk_graph_info(features: Sequence[str]) -> GraphInfo:
     return GraphInfo("method", "log_relative_rate", list(features), feature_names.VERSION)
 
 
-def weighted_sum(parts: Sequence[tuple[float, Graph]]) -> Graph:
-    """Join pairs of a weight and a graph into one graph.
-
-    All must have the same features. If one reads tokens it must come first, as the sum takes on its description.
-    """
-    _, first_graph = parts[0]
-    builder = GraphBuilder(len(first_graph.info.features))
-    terms = []
-    for weight, graph in parts:
-        output = builder.include(graph)
-        terms.append(builder.apply("Mul", output, builder.constant(np.array([weight], np.float32))))
-    total = terms[0]
-    for term in terms[1:]:
-        total = builder.apply("Add", total, term)
-    return Graph(first_graph.info, builder.finish(total))
+def graph_sum(base: Graph, addition: Graph) -> Graph:
+    """Make one graph that adds the outputs of two with the same features. It takes on the base's description."""
+    builder = GraphBuilder(len(base.info.features))
+    total = builder.apply("Add", builder.include(base), builder.include(addition))
+    return Graph(base.info, builder.finish(total))
 
 
 def check_parity(exported: Floats, fitted: NDArray[Any]) -> float:

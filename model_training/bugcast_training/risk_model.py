@@ -9,20 +9,19 @@ from bugcast.model.feature_names import ALL, COMMENTS, WITHOUT_HISTORY
 from bugcast.model.graph import Graph
 from bugcast.model.manifest import RISK, RISK_WITHOUT_HISTORY, Levels
 from bugcast.support.arrays import Floats
-from bugcast.support.progress import Progress
+from bugcast.support.progress import Progress, no_progress
 from bugcast_training.directions import DIRECTIONS
 from bugcast_training.examples import Examples, predict_log_rates
-from bugcast_training.export import GraphBuilder, risk_graph_info, weighted_sum
+from bugcast_training.export import GraphBuilder, risk_graph_info, graph_sum
 from bugcast_training.mining import MethodTable
-from bugcast_training.trees import fit_trees
+from bugcast_training.trees import TreeSize, fit_trees
 
 # Such a function fits the graph for code with a history, and the one for code without.
 FitGraphs = Callable[[Sequence[MethodTable]], dict[str, Graph]]
 
-NETWORK_SHARE = 0.5  # The network gives this share of what is learned, and the trees give the rest.
-
 # Before anything is learned, a method's total risk is its lines to this power. What is learned can only add to that.
 _POWER_OF_LENGTH = 0.3
+_TREES_ON_THE_NETWORK = TreeSize(rounds=100, leaves=15, learning_rate=0.06)
 
 BLEND_FEATURES = list(DIRECTIONS)
 # Comments add nothing that can be measured, and with them a gate could be passed by deleting some.
@@ -41,7 +40,7 @@ def examples_for(tables: Sequence[MethodTable], feature_names: Sequence[str], ba
 
 
 def length_graph(feature_names: Sequence[str]) -> Graph:
-    """Make the graph that knows only a row's length. The blend's learners are fitted on top of it.
+    """Make the graph that knows only a row's length. The network is fitted on top of it.
 
     It gives a log-rate, as every risk graph does, and so it is here that the total risk is divided by the lines.
     """
@@ -55,10 +54,21 @@ def length_graph(feature_names: Sequence[str]) -> Graph:
     return Graph(risk_graph_info(feature_names), builder.finish(log_rate))
 
 
-def blend(network: Graph, trees: Graph) -> Graph:
-    """Join a network and trees that were fitted on top of the length graph, as the shipped model does."""
-    length = length_graph(trees.info.features)
-    return weighted_sum([(1, length), (NETWORK_SHARE, network), (1 - NETWORK_SHARE, trees)])
+def fit_monotone_network(
+    tables: Sequence[MethodTable], feature_names: Sequence[str], epochs: int, progress: Progress = no_progress
+) -> Graph:
+    """Fit the first part of the default model, which is a whole risk graph by itself."""
+    from bugcast_training.networks.rate import fit_network  # Keras takes seconds to load.
+
+    length = length_graph(feature_names)
+    network = fit_network("monotone", examples_for(tables, feature_names, length), feature_names, epochs, progress)
+    return graph_sum(length, network.graph)
+
+
+def with_trees(base: Graph, tables: Sequence[MethodTable], size: TreeSize = _TREES_ON_THE_NETWORK) -> Graph:
+    """Add trees that learn what the base gets wrong."""
+    feature_names = base.info.features
+    return graph_sum(base, fit_trees(examples_for(tables, feature_names, base), feature_names, size))
 
 
 def fit_risk_graphs(
@@ -73,9 +83,7 @@ def fit_risk_graphs(
     def fit(feature_names: Sequence[str]) -> Graph:
         if network:
             return fit_network(network, examples_for(tables, feature_names), feature_names, epochs, progress).graph
-        examples = examples_for(tables, feature_names, length_graph(feature_names))
-        monotone = fit_network("monotone", examples, feature_names, epochs, progress).graph
-        return blend(monotone, fit_trees(examples, feature_names))
+        return with_trees(fit_monotone_network(tables, feature_names, epochs, progress), tables)
 
     features = NETWORK_FEATURES if network else BLEND_FEATURES
     return {RISK: fit(features), RISK_WITHOUT_HISTORY: fit(without_history(features))}

@@ -20,13 +20,10 @@ class TreeSize(NamedTuple):
     learning_rate: float
 
 
-FULL_SIZE = TreeSize(rounds=150, leaves=31, learning_rate=0.08)
-
-
 def fit_trees(
     examples: Examples,
     feature_names: Sequence[str],
-    size: TreeSize = FULL_SIZE,
+    size: TreeSize,
     directions: Mapping[str, int] = DIRECTIONS,
 ) -> Graph:
     """Fit the log of the factor by which the fixes differ from the exposure, following each feature's direction."""

@@ -15,7 +15,7 @@ from bugcast_training.networks.layers import LogScale, Tensor, ops
 layers = keras.layers
 
 _WIDTHS = (64, 32)
-_NOISE = 0.3
+_NOISE = 0.15
 _LARGEST_FIRST_WEIGHT = 0.05
 
 

@@ -30,6 +30,7 @@ _EMBEDDING_WIDTH = 32
 _MOST_TOKENS = 128
 _SEED = 0
 _LEARNING_RATE = 0.002
+_LEARNING_RATE_OF_MONOTONE = 0.004
 _LEAST_STEPS_PER_EPOCH = 40
 _MOST_PARITY_ROWS = 4000
 
@@ -60,7 +61,8 @@ def fit_network(
     ratios = examples.soft_labels / examples.exposure
     sample_weight = examples.sample_weight * examples.exposure
     data = TrainingData(network.inputs, ratios, sample_weight / sample_weight.mean())
-    schedule = Schedule(epochs, _batch_size(len(examples)), _LEARNING_RATE, loss=poisson_loss, annealed=True)
+    learning_rate = _LEARNING_RATE_OF_MONOTONE if name == "monotone" else _LEARNING_RATE
+    schedule = Schedule(epochs, _batch_size(len(examples)), learning_rate, loss=poisson_loss, annealed=True)
     label = f"Training {name}"
     all_rows = np.arange(len(examples))
 
