@@ -33,6 +33,14 @@ def test_where_fixes_recur_it_wins_beside_every_rule(tmp_path, backtest, bugcast
     assert backtest(repo) == report
 
 
+def test_a_wrong_date_on_the_last_commit_does_not_move_the_past_dates(tmp_path, backtest):
+    repo = planted(tmp_path / "repo", 0, fixes=110)
+    expected = backtest(repo)["dates"]
+    in_2099 = "@4070908800 +0000"
+    repo.commit("Readme", {"README": "x"}, GIT_AUTHOR_DATE=in_2099, GIT_COMMITTER_DATE=in_2099)
+    assert backtest(repo)["dates"] == expected
+
+
 def test_where_fixes_go_to_quiet_code_it_says_that_it_loses(tmp_path, backtest, bugcast):
     def small(number, version):
         return {f"{MAIN}Small{number}.java": f"class Small{number} {{\n  int f() {{ return {version}; }}\n}}\n"}

@@ -12,7 +12,6 @@ from functools import cache
 import numpy as np
 
 from bugcast.history.commit_table import CommitTable
-from bugcast.history.commits import Commit
 from bugcast.history.timeline import Timeline
 from bugcast.model.file import Model, load_model
 from bugcast.model.graph import Graph
@@ -87,12 +86,12 @@ class Replay:
 
     def spread_dates(self, most: int, changes_per_date: int = 0) -> Iterator[PastDate]:
         """Yield up to `most` dates that are spread evenly over the history, oldest first."""
-        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
+        cutoffs = _yearly_cutoffs(self.whole_timeline())
         return self._dates_at(_spread_evenly(cutoffs, most), changes_per_date)
 
     def latest_dates(self, most: int) -> Iterator[PastDate]:
         """Yield the latest `most` dates, oldest first."""
-        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
+        cutoffs = _yearly_cutoffs(self.whole_timeline())
         return self._dates_at(cutoffs[:most])
 
     def _dates_at(self, newest_first: list[bytes], changes_per_date: int = 0) -> Iterator[PastDate]:
@@ -133,18 +132,20 @@ def open_replay(
         yield Replay(repository.name, snapshot)
 
 
-def _yearly_cutoffs(commits: list[Commit]) -> list[bytes]:
+def _yearly_cutoffs(timeline: Timeline) -> list[bytes]:
     """Name mainline commits that are a year or more apart, newest first. Each has a whole year after it."""
-    by_name = {commit.name: commit for commit in commits}
-    earliest_time = min(commit.time for commit in commits) + _LEAST_HISTORY
-    commit = commits[-1]
-    latest_time = commit.time - HORIZON
+    table = timeline.commit_table
+    time_of = dict(zip(table.names.tolist(), table.time.tolist(), strict=True))
+    by_name = {commit.name: commit for commit in timeline.history.commits}
+    commit = timeline.history.commits[-1]
+    earliest_time = min(time_of.values()) + _LEAST_HISTORY
+    latest_time = time_of[commit.name] - HORIZON
     cutoffs = []
     while commit.parents:
         commit = by_name[commit.parents[0]]
-        if earliest_time <= commit.time <= latest_time:
+        if earliest_time <= time_of[commit.name] <= latest_time:
             cutoffs.append(commit.name)
-            latest_time = commit.time - HORIZON
+            latest_time = time_of[commit.name] - HORIZON
     return cutoffs
 
 
