@@ -12,7 +12,6 @@ from functools import cache
 import numpy as np
 
 from bugcast.history.commit_table import CommitTable
-from bugcast.history.commits import Commit
 from bugcast.history.timeline import Timeline
 from bugcast.model.file import Model, load_model
 from bugcast.model.graph import Graph
@@ -25,6 +24,7 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import PinnedRepository
+from bugcast_training.edits import PastChange, past_changes, sample_commits
 from bugcast_training.labels import HORIZON, FixTracer, Labels
 
 _LEAST_HISTORY = HORIZON // 2  # A date needs this many seconds of history before it.
@@ -38,6 +38,7 @@ class PastDate:
     commit_table: CommitTable  # It ends with that day's commit.
     measured: Measurements
     labels: Labels
+    next_changes: list[PastChange]  # These are some of the changes that were made soon after, if any were asked for.
 
     @property
     def rows(self) -> Rows:
@@ -83,17 +84,17 @@ class Replay:
         timeline.whole_history()
         return timeline
 
-    def spread_dates(self, most: int) -> Iterator[PastDate]:
+    def spread_dates(self, most: int, changes_per_date: int = 0) -> Iterator[PastDate]:
         """Yield up to `most` dates that are spread evenly over the history, oldest first."""
-        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
-        return self._dates_at(_spread_evenly(cutoffs, most))
+        cutoffs = _yearly_cutoffs(self.whole_timeline())
+        return self._dates_at(_spread_evenly(cutoffs, most), changes_per_date)
 
     def latest_dates(self, most: int) -> Iterator[PastDate]:
         """Yield the latest `most` dates, oldest first."""
-        cutoffs = _yearly_cutoffs(self.whole_timeline().history.commits)
+        cutoffs = _yearly_cutoffs(self.whole_timeline())
         return self._dates_at(cutoffs[:most])
 
-    def _dates_at(self, newest_first: list[bytes]) -> Iterator[PastDate]:
+    def _dates_at(self, newest_first: list[bytes], changes_per_date: int = 0) -> Iterator[PastDate]:
         cutoffs = newest_first[::-1]
         if not cutoffs:
             return
@@ -103,7 +104,9 @@ class Replay:
             return not self.snapshot.selection.seems_left_out(os.fsdecode(path))
 
         timeline = self.whole_timeline()
-        tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked)
+        sampled = sample_commits(timeline, cutoffs, changes_per_date, is_ranked)
+        edited = [version for commits in sampled.values() for commit in commits for version in commit.versions]
+        tracer = FixTracer(timeline.history, timeline.commit_table, cutoffs, is_ranked, edited)
         for done, cutoff in enumerate(cutoffs):
             self._progress("Replaying dates", done, len(cutoffs))
             snapshot = self.snapshot.at(cutoff)
@@ -111,7 +114,9 @@ class Replay:
                 continue
             measured = snapshot.measure_itself()
             if measured.rows.loc.any():
-                yield PastDate(snapshot, commit_table, measured, tracer.labels(cutoff, commit_table, measured.rows))
+                labels = tracer.labels(cutoff, commit_table, measured.rows)
+                next_changes = past_changes(snapshot, sampled[cutoff], timeline.commit_table, tracer)
+                yield PastDate(snapshot, commit_table, measured, labels, next_changes)
         self._progress("Replaying dates", len(cutoffs), len(cutoffs))
 
 
@@ -127,18 +132,20 @@ def open_replay(
         yield Replay(repository.name, snapshot)
 
 
-def _yearly_cutoffs(commits: list[Commit]) -> list[bytes]:
+def _yearly_cutoffs(timeline: Timeline) -> list[bytes]:
     """Name mainline commits that are a year or more apart, newest first. Each has a whole year after it."""
-    by_name = {commit.name: commit for commit in commits}
-    earliest_time = min(commit.time for commit in commits) + _LEAST_HISTORY
-    commit = commits[-1]
-    latest_time = commit.time - HORIZON
+    table = timeline.commit_table
+    time_of = dict(zip(table.names.tolist(), table.time.tolist(), strict=True))
+    by_name = {commit.name: commit for commit in timeline.history.commits}
+    commit = timeline.history.commits[-1]
+    earliest_time = min(time_of.values()) + _LEAST_HISTORY
+    latest_time = time_of[commit.name] - HORIZON
     cutoffs = []
     while commit.parents:
         commit = by_name[commit.parents[0]]
-        if earliest_time <= commit.time <= latest_time:
+        if earliest_time <= time_of[commit.name] <= latest_time:
             cutoffs.append(commit.name)
-            latest_time = commit.time - HORIZON
+            latest_time = time_of[commit.name] - HORIZON
     return cutoffs
 
 
