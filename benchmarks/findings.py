@@ -4,6 +4,7 @@ Give it the folders of some clones. The step `weights` fits the weights of a cha
 """
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -28,7 +29,10 @@ _MOST_WEIGHT_OF_A_COMMIT = 3  # The many copies that one commit left alone must 
 
 
 def print_reversals(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
-    tried = list(reversals(snapshot, options.most))
+    tried = []
+    for reversal in reversals(snapshot, options.most):
+        print(name, reversal, file=sys.stderr)
+        tried.append(reversal)
     named = sum(reversal.is_named for reversal in tried)
     in_disguise = sum(reversal.is_named_in_disguise for reversal in tried)
     missed = " ".join(reversal.fix for reversal in tried if not reversal.is_named)
@@ -37,14 +41,17 @@ def print_reversals(name: str, snapshot: Snapshot, options: argparse.Namespace) 
 
 def print_commits(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
     stopped, declared, advised = [], 0, 0
-    changes = list(mainline_changes(snapshot, options.most))
-    for commit, change in changes:
+    replayed = 0
+    for commit, change in mainline_changes(snapshot, options.most):
+        replayed += 1
         findings = findings_of(Inspector(snapshot.at(commit.parents[0], is_current=True)), change)
-        if any(finding.rule == "undone-fix" and not finding.declared for finding in findings):
+        rules = {"declared" if finding.declared else finding.rule for finding in findings}
+        print(name, commit.name[:7].decode(), *sorted(rules), file=sys.stderr)
+        if "undone-fix" in rules:
             stopped.append(commit.name[:7].decode())
-        declared += any(finding.declared for finding in findings)
-        advised += any(finding.rule == "missed-copy" for finding in findings)
-    print(f"{name}: {len(changes)} commits, {advised} with a missed copy, {declared} declared, stopped: {stopped}")
+        declared += "declared" in rules
+        advised += "missed-copy" in rules
+    print(f"{name}: {replayed} commits, {advised} with a missed copy, {declared} declared, stopped: {stopped}")
 
 
 def print_halves(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:

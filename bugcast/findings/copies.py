@@ -27,7 +27,7 @@ from bugcast.findings.repairs import Repair
 from bugcast.results.findings import Original
 from bugcast.support.text import file_name
 
-_LEAST_EVIDENCE_FOR_A_COMPANION = 3
+_LEAST_EVIDENCE_FOR_A_COMPANION = 2
 _MOST_PLACES_IN_A_FILE = 50
 _OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
 _CALL_ON_A_VARIABLE = re.compile(rb"(?<![\w.])([a-z]\w*)\.(\w+)\(")
