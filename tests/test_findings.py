@@ -189,6 +189,13 @@ def test_a_fix_of_one_variable_is_told_from_a_rename(repo, check):
     assert named(check(repo)) == [fix[:7]]
 
 
+def test_a_fix_that_reaches_the_end_of_its_file(repo, check):
+    with_helper = BUGGY.replace("return aisle.concat", "return Codes.pad(aisle).concat") + "class Codes {\n}\n"
+    fix = started(repo).commit("fix: labels were not aligned", {READER: with_helper})
+    repo.write({READER: BUGGY})
+    assert named(check(repo)) == [fix[:7]]
+
+
 def test_it_is_found_after_the_file_was_renamed(fixed, check):
     fixed.commit("Rename", {READER: None, WRITER: GUARDED.replace("Reader", "Writer")})
     fixed.write({WRITER: uncast(GUARDED).replace("Reader", "Writer")})

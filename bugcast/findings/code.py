@@ -149,9 +149,14 @@ class Code:
         return bisect_right(self._line_starts, offset) - 1
 
     def lines_of(self, start: int, end: int) -> range:
-        """Return the lines, from 0, of these statements. With none, it is the line of the one that follows."""
-        start = min(start, len(self.statements) - 1)
-        return range(self.line_at(self.start_of(start)), self.line_at(self.end_of(max(end - 1, start)) - 1) + 1)
+        """Return the lines, from 0, of these statements. With none, it is the line of the one that follows.
+
+        The positions may reach past either end of the file.
+        """
+        if not self.statements:
+            return range(1)
+        first, last = (min(max(position, 0), len(self.statements) - 1) for position in (start, max(end - 1, start)))
+        return range(self.line_at(self.start_of(first)), self.line_at(self.end_of(last) - 1) + 1)
 
     @cached_property
     def _offsets(self) -> list[tuple[int, int]]:

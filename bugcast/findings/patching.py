@@ -85,7 +85,7 @@ def patch(path: str, target: Code, replacements: list[Replacement], repaired: Co
 def excerpt(repairs: list[Repair], old: Code, new: Code) -> str:
     """Show these repairs as they were made, as the hunks of a diff."""
     old_lines, new_lines = _lines(old.text), _lines(new.text)
-    shown = [old.lines_of(max(repair.old_start - 1, 0), repair.old_end + 1) for repair in repairs]
+    shown = [old.lines_of(repair.old_start - 1, repair.old_end + 1) for repair in repairs]
     spans = [
         span
         for span in differences(old_lines, new_lines)

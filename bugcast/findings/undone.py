@@ -106,10 +106,8 @@ def _paths_to_report(undone: list[Undoing]) -> list[str]:
 def _lines_near_repairs(edit: FileEdit, past: Past, table: CommitTable) -> dict[int, set[int]]:
     """Return for each commit index the old lines, at or beside what the edit changes, that this commit touched."""
     is_near = np.zeros(len(past.lines), np.bool_)
-    for repair in edit.repairs if len(past.lines) and edit.old.statements else []:
-        lines = edit.old.lines_of(
-            max(repair.old_start - _SLACK - 1, 0), min(repair.old_end + _SLACK, len(edit.old.statements))
-        )
+    for repair in edit.repairs if len(past.lines) else []:
+        lines = edit.old.lines_of(repair.old_start - _SLACK - 1, repair.old_end + _SLACK)
         is_near[past.lines.searchsorted(lines.start) : past.lines.searchsorted(lines.stop)] = True
     lines_of_change: dict[int, set[int]] = {}
     for line, change in zip(past.lines[is_near].tolist(), table.changes_of(past.marks[is_near]).tolist(), strict=True):
@@ -134,7 +132,7 @@ def _places_in_old_code(repair: Repair, edit: FileEdit, touched_lines: set[int])
     for changed in edit.repairs:
         starts = range(changed.old_start - len(repair.after) - _SLACK, changed.old_end + _SLACK + 1)
         for match in unrepaired_places(repair.reversed(), edit.old, starts):
-            lines = edit.old.lines_of(max(match.start - _SLACK, 0), min(match.end + 1, len(edit.old.statements)))
+            lines = edit.old.lines_of(match.start - _SLACK, match.end + 1)
             if not touched_lines.isdisjoint(lines):
                 yield match
 
