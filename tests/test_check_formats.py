@@ -48,7 +48,7 @@ def test_the_text_is_brief_and_keeps_old_risk_apart_from_new(shop, report):
     assert "20% of the reading effort ends here" in lines[[line[:2] for line in lines].index(" 2") - 1]
     shop.write({CART: worse_cart()})
     shown = report("text", "--fail-on", "high")
-    assert re.match(r"tangled .*Cart.total\(int\)  FAILS\n.*extracting lines \d+-\d+", shown)
+    assert re.match(r"tangled .*Cart.total\(int\)  FAILS\n.*Extract lines 25-31 into a method", shown)
     assert "made worse: cognitive complexity 1 to 85" in shown
 
 

@@ -46,14 +46,17 @@ def calibrate(measured: Measurements, model: Model, bands: BandSettings) -> tupl
     is_method = measured.rows.is_method
     method_risk = np.where(prediction.is_trivial, 0, rate * loc)[is_method]
     file_risk = np.where(prediction.file_is_trivial, 0, file_rate * file_loc)
+    mean_rate = float(np.average(rate, weights=loc)) if loc.any() else 0.0
+    # Only history can show that a whole repository is healthy. Without it, code is held against its neighbours.
+    floor = model.levels.floor if measured.commit_table else min(model.levels.floor, mean_rate)
     calibration = Calibration(
         stats=stats,
         scale=float(scale),
         shape_weight=float(shape_weight),
         share_from_shape=float(share_from_shape),
-        method_thresholds=Thresholds.of(method_risk, loc[is_method], METHODS, bands, model.levels.floor),
-        file_thresholds=Thresholds.of(file_risk, file_loc, FILES, bands, model.levels.floor),
-        mean_rate=float(np.average(rate, weights=loc)) if loc.any() else 0.0,
+        method_thresholds=Thresholds.of(method_risk, loc[is_method], METHODS, bands, floor),
+        file_thresholds=Thresholds.of(file_risk, file_loc, FILES, bands, floor),
+        mean_rate=mean_rate,
         peers=Peers.of(prediction),
     )
     return calibration, prediction

@@ -49,10 +49,21 @@ class Assessment:
         scores = self.scores
         rates, risks = scores.rate.tolist(), scores.risk.tolist()
         methods = [
-            ScoredMethod(row, method, rates[row], risks[row], None if method.silenced else scores.band_of_row(row))
+            ScoredMethod(row, method, rates[row], risks[row], self._band(row, method))
             for row, method in enumerate(self.file.methods)
         ]
         return sorted(methods, key=lambda method: -method.risk)
+
+    def _band(self, row: int, method: Method) -> Band | None:
+        """One file alone gives the model too little to go by, so the team's limits of complexity count as well."""
+        if method.silenced:
+            return None
+        forecast = self.scores.band_of_row(row)
+        for band in (Band.HIGH, Band.MEDIUM):
+            is_past_limit = method.metrics.cognitive > self.snapshot.settings.complexity.limit(band)
+            if forecast == band or (self.is_alone and is_past_limit):
+                return band
+        return Band.LOW
 
     def reasons(self, methods: list[ScoredMethod]) -> list[list[str]]:
         if self.is_alone:
