@@ -102,7 +102,9 @@ def depth_change(statements: list[bytes]) -> int:
 class Code:
     """One file's text. A position is the place of a statement in `statements`. Offsets are into `text`."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, keys: list[int] | None = None) -> None:
+        """`keys` has the key of each statement, if that is known already."""
+        self._keys = keys
         self.content = content if len(content) <= MAX_FILE_BYTES else b""
         self.statements = lexer.statements(self.content)
 
@@ -117,8 +119,8 @@ class Code:
     @cached_property
     def positions_by_key(self) -> dict[int, list[int]]:
         positions: dict[int, list[int]] = {}
-        for position, statement in enumerate(self.statements):
-            positions.setdefault(parts_of(statement).key, []).append(position)
+        for position, key in enumerate(self._keys or map(key_of, self.statements)):
+            positions.setdefault(key, []).append(position)
         return positions
 
     @cached_property

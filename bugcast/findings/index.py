@@ -27,10 +27,14 @@ class Index:
             snapshot.cache.trim(_CACHE_KIND, blobs.values())
         self._paths = list(blobs)
         files = [packed.get(blob, b"") for blob in blobs.values()]
+        self._packed_keys = dict(zip(blobs, files, strict=True))
         self._keys = np.frombuffer(_PADDING.join([b"", *files, b""]), np.uint32)
         lengths = np.array([len(file) + len(_PADDING) for file in files], np.int64) // self._keys.itemsize
         self._starts = np.cumsum(lengths) - lengths + CONTEXT
         self._order: Ints | None = None
+
+    def keys_of(self, path: str) -> list[int]:
+        return list(np.frombuffer(self._packed_keys[path], np.uint32).tolist())
 
     def sort(self) -> None:
         """Make each later search take a time that does not grow with the repository. This pays for many searches."""

@@ -128,5 +128,6 @@ class Inspector:
     def committed_codes(self, paths: list[str]) -> dict[str, Code]:
         unread = [path for path in paths if path not in self._codes]
         contents = self.blobs.read([self.snapshot.committed.blobs[path] for path in unread])
-        self._codes |= dict(zip(unread, map(Code, contents), strict=True))
+        for path, content in zip(unread, contents, strict=True):
+            self._codes[path] = Code(content, self.index.keys_of(path))
         return {path: self._codes[path] for path in paths}
