@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from msgspec import structs
 from pinned import PinnedCorpus, print_row
 from warned import print_warnings
 from within_changes import ScoredChange, is_worth_ordering, print_orders
@@ -18,14 +19,14 @@ from bugcast_training.correction import fit_correction
 from bugcast_training.cross_validation import ScoredTable, repository_folds, shares_over_repositories
 from bugcast_training.effort import LARGE_BUDGET, LEAST_FIXES
 from bugcast_training.examples import Examples, predict_log_rates
-from bugcast_training.export import weighted_sum
 from bugcast_training.mining import EditTable, MethodTable, all_tables, mine_all
-from bugcast_training.risk_model import BLEND_FEATURES, blend, examples_for, length_graph, without_history
+from bugcast_training.risk_model import BLEND_FEATURES, fit_monotone_network, length_graph, with_trees, without_history
 from bugcast_training.trainer import Recipe
-from bugcast_training.trees import fit_trees
+from bugcast_training.trees import TreeSize, fit_trees
 
 SHIPPED_BLEND = "the blend"
 PER_LINE_TREES = "trees that learn risk per line"
+TREES_ALONE = TreeSize(rounds=150, leaves=31, learning_rate=0.08)
 
 # The per-line trees follow the recipe of the first released model. More of a feature with one of these words in its
 # name never lowers their rate,
@@ -48,33 +49,32 @@ def fit_per_line_trees(tables: Sequence[MethodTable]) -> Graph:
         return -1 if any(word in name for word in FALLING_WORDS) else 0
 
     directions = {name: direction(name) for name in FIRST_RELEASED if name not in COMMENTS}
-    return fit_trees(Examples.of(tables), list(directions), directions=directions)
+    return fit_trees(Examples.of(tables), list(directions), TREES_ALONE, directions)
 
 
 def fit_rankings(corpus: PinnedCorpus, tables: Sequence[MethodTable], fold: int) -> dict[str, Graph]:
-    """Fit the graph of each ranking in the table."""
+    """Fit the graph of each ranking in the table. Parts are taken away from trees alone, which are quick to fit."""
+    epochs = Recipe().epochs
 
-    def learned(learner: str, features: Sequence[str]) -> Graph:
-        return corpus.risk_graph(learner, examples_for(tables, features, length_graph(features)), features)
+    def network(features: Sequence[str]) -> Graph:
+        name = f"network of {len(features)} features, fold {fold}"
+        return corpus.stored_graph(name, lambda: fit_monotone_network(tables, features, epochs))
 
-    def alone(graph: Graph) -> Graph:
-        return weighted_sum([(1, length_graph(graph.info.features)), (1, graph)])
+    def trees(features: Sequence[str], learned_from: Sequence[MethodTable] = tables) -> Graph:
+        return with_trees(length_graph(features), learned_from, TREES_ALONE)
 
-    network = learned("monotone", BLEND_FEATURES)
-    trees = learned("trees", BLEND_FEATURES)
-    shape = without_history(BLEND_FEATURES)
     no_shape = [name for name in BLEND_FEATURES if name == "loc" or name not in WITHOUT_HISTORY]
     no_names = [name for name in BLEND_FEATURES if name not in (*WORDS, "name_heat")]
-    no_edits = Examples.of(tables, length_graph(BLEND_FEATURES))
+    no_edits = [structs.replace(table, edits=[]) for table in tables]
     return {
-        SHIPPED_BLEND: blend(network, trees),
-        "the network": alone(network),
-        "trees": alone(trees),
-        "trees without names": alone(learned("trees", no_names)),
-        "trees without shape": alone(learned("trees", no_shape)),
-        "trees without the rows after changes": alone(corpus.risk_graph("trees", no_edits, BLEND_FEATURES)),
-        PER_LINE_TREES: corpus.stored_graph(f"per line {fold}", lambda: fit_per_line_trees(tables)),
-        "the blend without history": blend(learned("monotone", shape), learned("trees", shape)),
+        SHIPPED_BLEND: with_trees(network(BLEND_FEATURES), tables),
+        "the network alone": network(BLEND_FEATURES),
+        "trees alone": trees(BLEND_FEATURES),
+        "trees without names": trees(no_names),
+        "trees without shape": trees(no_shape),
+        "trees without the rows after changes": trees(BLEND_FEATURES, no_edits),
+        PER_LINE_TREES: fit_per_line_trees(tables),
+        "the blend without history": with_trees(network(without_history(BLEND_FEATURES)), tables),
     }
 
 

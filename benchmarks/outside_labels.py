@@ -22,7 +22,7 @@ from bugcast_training.effort import BUDGETS
 from bugcast_training.export import write_model
 from bugcast_training.mining import all_tables, mine_all
 from bugcast_training.replay import open_replay
-from bugcast_training.risk_model import BLEND_FEATURES, blend, examples_for, length_graph
+from bugcast_training.risk_model import BLEND_FEATURES, fit_monotone_network, with_trees
 from bugcast_training.trainer import Recipe
 
 # The repositories of a fold are left out together.
@@ -51,11 +51,10 @@ def model_without(corpus: PinnedCorpus, left_out: list[str], workers: Workers) -
         return path
     fix_finder = corpus.fix_finder_without(left_out, workers)
     mined = mine_all(corpus.risk_repositories(left_out), fix_finder, Recipe().dates, workers)
-    examples = examples_for(all_tables(mined.values()), BLEND_FEATURES, length_graph(BLEND_FEATURES))
-    network = corpus.risk_graph("monotone", examples, BLEND_FEATURES)
-    trees = corpus.risk_graph("trees", examples, BLEND_FEATURES)
+    tables = all_tables(mined.values())
+    risk = with_trees(fit_monotone_network(tables, BLEND_FEATURES, Recipe().epochs), tables)
     shipped = load_model()
-    graphs = shipped.graphs | {RISK: blend(network, trees), FIX: fix_finder}
+    graphs = shipped.graphs | {RISK: risk, FIX: fix_finder}
     manifest = structs.replace(shipped.manifest, graphs={name: graph.info for name, graph in graphs.items()})
     write_model(path, manifest, graphs)
     return path

@@ -11,12 +11,9 @@ from bugcast.model.graph import Graph
 from bugcast.model.manifest import GraphInfo
 from bugcast.support.workers import Workers
 from bugcast_training.corpus import PinnedRepository, corpus_repositories
-from bugcast_training.examples import Examples
 from bugcast_training.fix_finder import fit_fix_finder, label_commits
 from bugcast_training.replay import open_replay
 from bugcast_training.szz import ChangeTable, change_table
-from bugcast_training.trainer import Recipe
-from bugcast_training.trees import fit_trees
 
 CORPUS = Path(__file__).parent.parent / "model_training/corpus.toml"
 WITH_OUTSIDE_LABELS = [f"apache/{name}" for name in ("activemq", "kafka", "zeppelin", "zookeeper", "groovy")]
@@ -57,18 +54,6 @@ class PinnedCorpus:
 
         short_names = " ".join(Path(name).name for name in left_out)
         return self.stored_graph(f"finder {short_names}", fit)
-
-    def risk_graph(self, learner: str, examples: Examples, feature_names: Sequence[str]) -> Graph:
-        """Fit a risk graph. `learner` is `trees`, or the name of a network."""
-
-        def fit() -> Graph:
-            if learner == "trees":
-                return fit_trees(examples, feature_names)
-            from bugcast_training.networks.rate import fit_network  # Keras takes seconds to load.
-
-            return fit_network(learner, examples, feature_names, Recipe().epochs, progress=lambda *_: None).graph
-
-        return self.stored_graph(f"{learner} {len(examples)} {len(feature_names)}", fit)
 
     def stored_graph(self, name: str, fit: Callable[[], Graph]) -> Graph:
         """Fit a graph, unless an earlier run has stored one under this name."""

@@ -12,7 +12,7 @@ from bugcast.support.arrays import Floats
 from bugcast.support.progress import Progress, no_progress
 from bugcast_training.directions import DIRECTIONS
 from bugcast_training.examples import Examples, predict_log_rates
-from bugcast_training.export import GraphBuilder, risk_graph_info, graph_sum
+from bugcast_training.export import GraphBuilder, graph_sum, risk_graph_info
 from bugcast_training.mining import MethodTable
 from bugcast_training.trees import TreeSize, fit_trees
 
