@@ -33,7 +33,8 @@ class Scale(NamedTuple):
     always_medium: float  # and at least `medium` above this many.
 
 
-METHODS = Scale(floor_lines=40, always_high=1.0, always_medium=0.3)
+# Of the methods above 0.3 expected fixes, about half or more get a fix within a year. Above 0.1, a quarter or more do.
+METHODS = Scale(floor_lines=30, always_high=0.3, always_medium=0.1)
 FILES = Scale(floor_lines=200, always_high=3.0, always_medium=1.0)
 
 
