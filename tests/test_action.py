@@ -71,7 +71,8 @@ def test_a_pull_request_gets_a_summary_annotations_and_sarif_with_no_token(pull_
     planted = dict.fromkeys(("pip.py", "venv.py", "json.py", "bugcast_hooks/__init__.py"), "raise SystemExit(9)")
     job = pull_request({CART: worse_cart()} | planted, token="")
     assert job.passed, job.log
-    assert f"::warning file={CART},line=19,endLine=31,title=bugcast::Cart.total(int): high" in job.log
+    place = f"::warning file={CART},line=19,endLine=31,title=bugcast"
+    assert f"{place}::Cart.total(int): Cognitive complexity rose from 1 to 85" in job.log
     assert "4 fixes in the last year" in job.summary
     assert "Part1" not in job.summary
     assert "own commit" not in job.summary

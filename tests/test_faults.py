@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from bugcast.model.file import SHIPPED
 from lsp_client import Client
 from repos import CART, cart, planted, worse_cart
 
@@ -51,7 +52,7 @@ def test_a_report_that_cannot_be_written_is_an_error(shop):
 def test_a_full_disk_leaves_the_old_model(tmp_path):
     repo = planted(tmp_path / "repo", 0)
     (tmp_path / "m").write_text("old")
-    done = run(repo, "train", "--out", tmp_path / "m", setup=with_room(200_000))
+    done = run(repo, "train", "--out", tmp_path / "m", setup=with_room(SHIPPED.stat().st_size // 2))
     assert (done.returncode, "File too large" in done.stderr) == (2, True)
     assert ((tmp_path / "m").read_text(), len(list(tmp_path.iterdir()))) == ("old", 2)
 
