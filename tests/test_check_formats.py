@@ -77,7 +77,9 @@ def test_users_text_stays_text_in_a_terminal_and_in_markdown(hostile, report):
 
 def test_workflow_commands_are_escaped_and_point_at_changed_lines(hostile, report, monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
-    error, warning = report("github", "--fail-on", "high").splitlines()
+    undone, error, warning = report("github", "--fail-on", "high").splitlines()
+    assert re.fullmatch(r"::error [^:]*::Cart.total\(int\): This undoes the fix .*", undone)
+    assert SUBJECT in unquote(undone)
     level, properties, message = re.fullmatch(r"::(\w+) ([^:]*)::(.*)", error).groups()
     found = {name: unquote(value) for name, value in (pair.split("=", 1) for pair in properties.split(","))}
     assert (level, found["file"], found["line"]) == ("error", ODD.replace("\x1b", r"\x1b"), "15")

@@ -1,6 +1,7 @@
 """The shapes of all the statements at a commit, in which copies are looked for without reading any file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -15,10 +16,12 @@ _PADDING = bytes(4 * CONTEXT)  # These keys of 0 stand between files, so that no
 
 
 class Index:
-    def __init__(self, snapshot: Snapshot, is_worth_indexing: Callable[[str], bool]) -> None:
-        blobs = {path: blob for path, blob in snapshot.committed.blobs.items() if is_worth_indexing(path)}
+    def __init__(self, snapshot: Snapshot) -> None:
+        blobs = snapshot.committed.blobs
+        self._selection = snapshot.selection
         packed = snapshot.cache.get(_CACHE_KIND, set(blobs.values()))
-        unread = list({blob for blob in blobs.values() if blob not in packed})
+        uncached = {path: blob for path, blob in blobs.items() if blob not in packed}
+        unread = list({blob for path, blob in uncached.items() if not self._selection.left_out_by_path(path, {})})
         contents = list(snapshot.committed.contents(unread).items())
         for batch in snapshot.workers.batches("Indexing code", _packed_keys, contents, _FILES_IN_A_BATCH):
             snapshot.cache.put(_CACHE_KIND, batch)
@@ -42,8 +45,8 @@ class Index:
             self._order = np.argsort(self._keys, kind="stable")
             self._sorted_keys = self._keys[self._order]
 
-    def paths(self, repair: Repair, least_words: float) -> list[str]:
-        """Return the files that have the shapes of `before`, those with the most of its context first.
+    def paths(self, repair: Repair, least_words: float, most: int) -> list[str]:
+        """Return so many of the ranked files that have the shapes of `before`, those with the most of its context first.
 
         Leave out those in which even the same names would not give so many words in common.
         """
@@ -61,7 +64,8 @@ class Index:
                 words[still_matches] += len(words_of([statement]) - seen)
         best_first = np.argsort(-words, kind="stable")[: np.count_nonzero(words >= least_words)]
         files = self._starts.searchsorted(starts[best_first], side="right") - 1
-        return [self._paths[file] for file in dict.fromkeys(files.tolist())]
+        paths = (self._paths[file] for file in dict.fromkeys(files.tolist()))
+        return list(islice(filterfalse(self._selection.seems_left_out, paths), most))
 
     def _starts_of(self, repair: Repair) -> Ints:
         needed = dict(enumerate(repair.before))

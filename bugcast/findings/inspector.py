@@ -120,7 +120,7 @@ class Inspector:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.snapshot, self.may_be_ranked)
+        return Index(self.snapshot)
 
     def may_be_ranked(self, path: str) -> bool:
         return not self.snapshot.selection.seems_left_out(path)

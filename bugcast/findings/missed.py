@@ -110,7 +110,7 @@ class Search:
         ]
 
     def _files_like(self, repair: Repair, least_evidence: float, most: int = _MOST_FILES_READ) -> dict[str, Code]:
-        return self._read(self._index().paths(repair, least_evidence)[:most])
+        return self._read(self._index().paths(repair, least_evidence, most))
 
 
 def _is_in(repair: Repair, files: dict[str, Code]) -> bool:

@@ -66,7 +66,7 @@ class PastFixes:
         self._titles = dict(table.titles)
         is_small = (table.weight <= _MOST_LINES_WRITTEN) & (table.files <= _MOST_FILES)
         self.likely_indexes = np.flatnonzero(table.is_likely_fix & is_small)
-        self._with_near_misses = np.flatnonzero((table.fix_chance >= _NEAR_MISS * table.threshold) & is_small)
+        self._is_usable = (table.fix_chance >= _NEAR_MISS * table.threshold) & is_small
 
     def likely(self) -> list[PastFix]:
         return self.among(self.likely_indexes.tolist())
@@ -74,7 +74,7 @@ class PastFixes:
     def among(self, commit_indexes: Collection[int]) -> list[PastFix]:
         """Return those of these commits that are such fixes, newest first."""
         table = self._table
-        fixes = np.intersect1d(np.array(list(commit_indexes), np.int64), self._with_near_misses)[::-1].tolist()
+        fixes = sorted({index for index in commit_indexes if self._is_usable[index]}, reverse=True)
         names = table.names[fixes].tolist()
         packed = self._packed_files(names)
         return [
@@ -102,8 +102,8 @@ class PastFixes:
 
     def not_in(self, other: "PastFixes") -> list[PastFix]:
         """Return the fixes that another branch lacks."""
-        is_shared = np.isin(self._table.numbers[self._with_near_misses], other._table.numbers)
-        return self.among(self._with_near_misses[~is_shared].tolist())
+        is_shared = np.isin(self._table.numbers, other._table.numbers)
+        return self.among(np.flatnonzero(~is_shared).tolist())
 
     def preload(self, to_be_shown: list[PastFix]) -> None:
         self._signatures  # noqa: B018
@@ -112,11 +112,17 @@ class PastFixes:
 
     def that_may_have_corrected(self, runs: list[list[bytes]]) -> list[PastFix]:
         """Return the likely fixes with a repair whose signature is among the statements of one of these runs."""
-        wanted = [signature for run in runs for signature in _signatures_in(run)]
+        wanted = {signature for run in runs for signature in _signatures_in(run)}
         if not wanted:
             return []
         signatures, owners = self._signatures
-        return self.among(set(owners[np.isin(signatures, np.array(wanted, np.uint32))].tolist()))
+        return self.among(
+            {
+                owner
+                for signature, owner in zip(signatures.tolist(), owners.tolist(), strict=True)
+                if signature in wanted
+            }
+        )
 
     @cached_property
     def _signatures(self) -> tuple[NDArray[np.uint32], Ints]:
