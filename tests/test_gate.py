@@ -51,7 +51,8 @@ def test_making_a_method_tangled_fails_only_a_gate(gate, shop, check):
     assert (failed, found["verdict"], found["band_before"]) == ([TOTAL], "worse", "high")
     assert (found["complexity_before"], found["complexity"]) == (1, 85)
     (finding,) = report["findings"]
-    assert list(finding) == ["rule", "path", "name", "start_line", "end_line", "message", "fails", "patch", "fix"]
+    place = ["rule", "path", "name", "start_line", "end_line"]
+    assert list(finding) == [*place, "message", "fails", "patch", "fix", "original", "declared"]
     assert (finding["rule"], finding["path"], finding["name"], finding["fails"]) == ("tangled", CART, TOTAL, True)
     assert "rose from 1 to 85; the limit is 25" in finding["message"]
     advisory = check(shop)
@@ -106,7 +107,9 @@ def test_lines_that_a_return_leaves_are_not_the_ones_to_extract(gate):
 def test_a_tangled_method_can_still_be_fixed_and_simplified(shop, gate, edit):
     shop.commit("fix: tangle", {CART: worse_cart()})
     failed, report = gate({CART: edit(worse_cart())}, band="medium")
-    assert (failed, report["findings"], methods_of(report)[TOTAL]["verdict"]) == ([], [], "edited")
+    # The tangle repeats one statement at each depth, so an edit to one of them has copies.
+    findings = [finding for finding in report["findings"] if finding["rule"] != "missed-copy"]
+    assert (failed, findings, methods_of(report)[TOTAL]["verdict"]) == ([], [], "edited")
 
 
 def test_code_with_no_branches_is_never_stopped(gate):

@@ -46,7 +46,7 @@ class Index:
             self._sorted_keys = self._keys[self._order]
 
     def paths(self, repair: Repair, least_words: float, most: int) -> list[str]:
-        """Return so many of the ranked files that have the shapes of `before`, those with the most of its context first.
+        """Return so many ranked files that have the shapes of `before`, those with the most of its context first.
 
         Leave out those in which even the same names would not give so many words in common.
         """
