@@ -108,7 +108,8 @@ def test_rank_check_the_server_and_the_api_agree(tmp_path, rank, check, seed):
     for path, text in team.texts().items():
         editor.open((root / path).as_uri(), text)
         diagnostics = editor.diagnostics((root / path).as_uri())
-        in_editor |= risks(diagnostic["data"] | {"path": path} for diagnostic in diagnostics)
+        of_methods = [one for one in diagnostics if one["code"] not in ("undone-fix", "missed-copy")]
+        in_editor |= risks(diagnostic["data"] | {"path": path} for diagnostic in of_methods)
         assert {(path, item.name): item.risk for item in api.explain(root / path).methods}.items() <= ranked.items()
     assert editor.stop() == 0
     assert in_editor == pytest.approx(ranked, rel=1e-7)
