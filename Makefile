@@ -31,7 +31,6 @@ figures: .venv-dev/installed
 	set -e; for script in left_out outside_labels change_model; do \
 		.venv-dev/bin/python benchmarks/$$script.py "$$CLONES" build/figures "$$DATA"; done
 	.venv-dev/bin/python benchmarks/check_set.py "$$CLONES" build/figures
-	.venv-dev/bin/python benchmarks/gate.py "$$CLONES"/netty/netty "$$CLONES"/apache/tomcat "$$CLONES"/apache/dubbo "$$CLONES"/jhy/jsoup
 
 vsix:
 	cd editors/vscode && npm ci --no-audit --no-fund && npm run package

@@ -1,6 +1,9 @@
 """Which code gets a warning, and what is said about it."""
 
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,6 +43,16 @@ def test_trivial_code_has_no_band_and_does_not_lead_the_table(fussy, rank, bugca
 def test_a_file_with_four_fixes_a_year_is_high_even_among_worse_ones():
     thresholds = Thresholds.of(np.array([9.0] * 30 + [4.0]), np.full(31, 500.0), FILES, BandSettings(), 0.002)
     assert thresholds.band(4.0, is_trivial=False) == "high"
+
+
+def test_a_short_file_with_a_high_method_is_not_low(tmp_path, bugcast):
+    subprocess.run(
+        [sys.executable, Path(__file__).parent.parent / "examples/make_example.py", tmp_path / "example"], check=True
+    )
+    files = bugcast("rank", tmp_path / "example", "--format", "json").json["items"]
+    assert files[0]["path"].endswith("Fines.java")
+    assert files[0]["risk"] < files[1]["risk"]
+    assert files[0]["band"] == "high"
 
 
 def test_more_tangle_never_lowers_a_band(shop, rank):

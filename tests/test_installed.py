@@ -95,7 +95,7 @@ def test_a_first_commit(repo, hook):
     passed, shown = git(repo, "commit", "-m", "Start")
     assert passed, shown
     assert CART in shown
-    assert "no Java is committed yet" in shown
+    assert "there are no commits yet" in shown
 
 
 def test_a_merge_is_not_blamed_for_its_branch(shop, hook):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bugcast.results.items import Band, Fix
+from bugcast.scoring.bands import METHODS
 from bugcast.scoring.calibration import Calibration
 from bugcast.scoring.prediction import Prediction
 from bugcast.scoring.trivial import MOST_TRIVIAL_LINES
@@ -31,8 +32,13 @@ class Scores:
         return self.method_thresholds.band(self.risk[row], self.prediction.is_trivial[row])
 
     def band_of_file(self, file_index: int) -> Band:
+        """A short file has little risk in all. So that it does not hide a `high` method, it is then lifted."""
         risk = self.file_rate[file_index] * self.file_loc[file_index]
-        return self.calibration.file_thresholds.band(risk, self.prediction.file_is_trivial[file_index])
+        band = self.calibration.file_thresholds.band(risk, self.prediction.file_is_trivial[file_index])
+        high_risks = [self.risk[row] for row in self.rows.method_rows(file_index) if self.band_of_row(row) == Band.HIGH]
+        if band == Band.HIGH or not high_risks:
+            return band
+        return Band.HIGH if max(high_risks) > METHODS.always_high else Band.MEDIUM
 
     def is_trivial_part(self, row: int, lines: int) -> bool:
         """Tell whether these lines of a row are a trivial method, or only a little of a file's loose code."""
