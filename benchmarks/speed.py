@@ -118,6 +118,8 @@ class Benchmark:
     def time_rank_and_explain(self) -> None:
         cold_rank = self.time_bugcast("rank", "no cache", peer="git log", prepare=self.clone.delete_cache)
         self.peers["a cold rank"] = cold_rank
+        self.time_bugcast("audit", "no cache", peer="a cold rank", prepare=self.clone.delete_cache)
+        self.time_bugcast("audit", "cached", peer="git log")
         commit_two_files = partial(self.clone.commit_edits, self.five_latest_files[:2])
         self.time_bugcast("rank", "one new commit", peer="git log", prepare=commit_two_files)
         for output_format in ("json", "csv", "html"):
