@@ -94,7 +94,8 @@ def test_sarif_follows_the_schema(hostile, report):
     jsonschema.validate(log, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(log | {"runs": [{"results": []}]}, schema)
-    (result,) = log["runs"][0]["results"]
+    undone, result = log["runs"][0]["results"]
+    assert (undone["ruleId"], undone["level"], result["ruleId"]) == ("undone-fix", "error", "tangled")
     location = result["locations"][0]["physicalLocation"]
     assert (unquote(location["artifactLocation"]["uri"]), result["level"]) == (ODD, "error")
     assert location["region"] == {"startLine": 15, "endLine": 15}

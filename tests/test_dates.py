@@ -101,4 +101,4 @@ def test_a_wrong_date_does_not_move_the_anchor(repo, wrong):
     repo.history()
     for day in (100.1, wrong, 100.2):
         head = repo.commit("later", **dates(day, day))
-        assert anchor_commit(repo.log, head.encode()) == first_in_period.encode()
+        assert anchor_commit(repo.log, head.encode(), repo.timeline().commit_table) == first_in_period.encode()
