@@ -1,9 +1,9 @@
 """Loading onnxruntime, which runs the model, so that it stays offline and within a bound on memory."""
 
-import os
 from functools import cache
 from typing import Any
 
+from bugcast.support.environment import with_variable
 from bugcast.support.errors import BugcastError
 from bugcast.support.limits import MAX_GRAPH_MEMORY
 
@@ -12,9 +12,9 @@ _ONLY_FATAL_MESSAGES = 4
 
 @cache
 def onnxruntime() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read once, on import.
     try:
-        import onnxruntime
+        with with_variable("ORT_DISABLE_TELEMETRY", "1"):  # It is read once, on import.
+            import onnxruntime
     except (ImportError, OSError) as error:
         raise BugcastError(
             f"onnxruntime, which runs the model, does not load ({' '.join(str(error).split())}):"

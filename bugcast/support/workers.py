@@ -13,6 +13,7 @@ from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from bugcast.support.environment import with_variable
 from bugcast.support.errors import BugcastError
 from bugcast.support.memory import RARE_COLLECTION
 from bugcast.support.progress import Progress, no_progress
@@ -110,15 +111,8 @@ class Workers:
 @contextmanager
 def _without_current_folder() -> Iterator[None]:
     """Keep new workers from importing Python files out of the repository that they are started in."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
+    with with_variable("PYTHONSAFEPATH", "1"):
         yield
-    finally:
-        if before is None:
-            del os.environ["PYTHONSAFEPATH"]
-        else:
-            os.environ["PYTHONSAFEPATH"] = before
 
 
 @contextmanager
