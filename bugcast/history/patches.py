@@ -70,13 +70,9 @@ class _Listing(NamedTuple):
 
 def read_commits(repository: Repository, ancestry: Sequence[list[bytes]]) -> list[PackedCommit]:
     """Read these commits. Each entry of `ancestry` is a commit's name, followed by the names of its parents."""
-    # diff-tree repeats any line that is not an object name, which gives a separator that no message can hold.
-    separator = f"end {os.urandom(16).hex()}\n".encode()
-    question = b"".join(b" ".join([name, *parents[:1]]) + b"\n" + separator for name, *parents in ancestry)
-    printed = repository.run(*_SETTINGS, "diff-tree", *_LOG_OPTIONS, *_DIFF_OPTIONS, *_ONLY_JAVA, stdin=question)
     commits = []
     blobs = []
-    for (name, *parents), record in zip(ancestry, printed.split(separator), strict=False):
+    for (name, *parents), record in zip(ancestry, _diff_records(repository, ancestry, _LOG_OPTIONS), strict=False):
         time, author_time, author, message, entries = record.split(b"\0", 4)
         listing = _parse_listing(entries)
         blobs += listing.blobs
@@ -111,12 +107,9 @@ def read_diff(repository: Repository, *command: str) -> Diff:
 
 def read_edited_blobs(repository: Repository, commits: Sequence[bytes]) -> list[list[EditedBlobs]]:
     """Say for each commit which Java files differ from those of its first parent, without reading any of them."""
-    separator = f"end {os.urandom(16).hex()}\n".encode()
     parents = repository.parents(commits)
-    question = b"".join(b" ".join([name, *parents[name][:1]]) + b"\n" + separator for name in commits)
-    options = "--stdin", "--root", "--no-commit-id", *_DIFF_OPTIONS
-    printed = repository.run(*_SETTINGS, "diff-tree", *options, *_ONLY_JAVA, stdin=question)
-    listings = map(_parse_listing, printed.split(separator)[: len(commits)])
+    ancestry = [[name, *parents[name]] for name in commits]
+    listings = map(_parse_listing, _diff_records(repository, ancestry, ("--stdin", "--root", "--no-commit-id")))
     return [
         [
             EditedBlobs(os.fsdecode(edit.new_path or edit.old_path), old_blob, new_blob)
@@ -124,6 +117,15 @@ def read_edited_blobs(repository: Repository, commits: Sequence[bytes]) -> list[
         ]
         for listing in listings
     ]
+
+
+def _diff_records(repository: Repository, ancestry: Sequence[list[bytes]], options: Sequence[str]) -> list[bytes]:
+    """Return what diff-tree prints for each commit against its first parent."""
+    # diff-tree repeats any line that is not an object name, which gives a separator that no message can hold.
+    separator = f"end {os.urandom(16).hex()}\n".encode()
+    question = b"".join(b" ".join([name, *parents[:1]]) + b"\n" + separator for name, *parents in ancestry)
+    printed = repository.run(*_SETTINGS, "diff-tree", *options, *_DIFF_OPTIONS, *_ONLY_JAVA, stdin=question)
+    return printed.split(separator)[: len(ancestry)]
 
 
 def _compare_files(commit: Commit, texts: Iterator[tuple[Text, Text]]) -> list[list[Hunk]]:
