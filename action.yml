@@ -33,32 +33,45 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
 
     # -I keeps the checkout, which a pull request controls, off Python's import path.
-    - name: Install bugcast
+    # On Linux that Python finds its library only through LD_LIBRARY_PATH, which is set for our own steps alone.
+    - id: install
+      name: Install bugcast
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        if [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        python="$RUNNER_TEMP/bugcast/bin/python"
+        if [ "$RUNNER_OS" = Windows ]; then
+          python="$RUNNER_TEMP/bugcast/Scripts/python.exe"
+        fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/bugcast"
-        "$RUNNER_TEMP/bugcast/bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        printf '%s\n' "python=$python" "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
 
     - id: prepare
       name: Fetch the history
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        NoDefaultCurrentDirectoryInExePath: "1" # Windows would run a git.exe that is in the checkout.
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
-      run: '"$RUNNER_TEMP/bugcast/bin/python" -I -m bugcast_hooks.action prepare'
+      run: '"$PYTHON" -I -m bugcast_hooks.action prepare'
 
     - id: cache
       if: steps.prepare.outputs.base != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.prepare.outputs.cache }}
         key: bugcast-${{ steps.prepare.outputs.base }}
@@ -70,15 +83,18 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        NoDefaultCurrentDirectoryInExePath: "1"
         BUGCAST_BASE: ${{ steps.prepare.outputs.base }}
         BUGCAST_HEAD: ${{ steps.prepare.outputs.head }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_TOKEN: ${{ inputs.token }}
-      run: '"$RUNNER_TEMP/bugcast/bin/python" -I -m bugcast_hooks.action report'
+      run: '"$PYTHON" -I -m bugcast_hooks.action report'
 
     - if: steps.report.outputs.cached == 'true' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.prepare.outputs.cache }}
         key: bugcast-${{ steps.prepare.outputs.base }}

@@ -86,6 +86,7 @@ def _refuse(message: str) -> int:
 def main() -> None:
     if sys.argv[1:2] not in (["train"], ["study"]):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads would only spin beside ours.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"  # Windows would run a git.exe that is in the repository.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="", write_through=False)
     gc.set_threshold(*RARE_COLLECTION)

@@ -12,6 +12,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import yaml
 
+from systems import RUNNER_OS, bash
+
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
 
 
@@ -21,6 +23,7 @@ class Api(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.comments, self.requests = [], []
+        self.refusal = None  # If this is set, it is the status, the headers and the message of every answer.
 
     def answer(self, method, path, token, body):
         self.requests.append((method, path))
@@ -44,7 +47,13 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "null")
         token = (self.headers["Authorization"] or "").removeprefix("Bearer ")
         status, answer = self.server.answer(self.command, self.path, token, body)
+        headers = {"x-ratelimit-remaining": "999"}
+        if self.server.refusal:
+            status, headers, message = self.server.refusal
+            answer = {"message": message}
         self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
 
@@ -65,12 +74,14 @@ class Job:
 class Runner:
     """The action's `run` steps are run as they are written. The three actions that it uses are stood in for."""
 
-    def __init__(self, action, folder):
-        self.action, self.folder, self.installed = action, folder, False
+    def __init__(self, action, folder, python=sys.executable, system=RUNNER_OS):
+        """`python` is what actions/setup-python gives."""
+        self.action, self.folder, self.python, self.system = action, folder, python, system
+        self.outputs_of_install = None  # The install is slow, so it is made only once.
         (folder / "temp").mkdir()
 
     def run(self, checkout, event, api, caches, token="writer", **inputs):
-        action = yaml.safe_load((self.action / "action.yml").read_text())
+        action = yaml.safe_load((self.action / "action.yml").read_bytes())
         context = {"github.token": token}
 
         def expand(text):
@@ -85,36 +96,46 @@ class Runner:
         env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | files
         env |= {"RUNNER_TEMP": self.folder / "temp", "GITHUB_ACTION_PATH": self.action, "no_proxy": "127.0.0.1"}
         env |= {"GITHUB_API_URL": f"http://127.0.0.1:{api.server_port}", "GITHUB_REPOSITORY": "shop/shop"}
+        env |= {"RUNNER_OS": self.system}
         log, passed = "", True
         for step in action["runs"]["steps"]:
             tests = [re.fullmatch(r"(\S+) ([=!])= '(.*)'", test) for test in step.get("if", "").split(" && ") if test]
             if not passed or not all((context.get(test[1], "") == test[3]) == (test[2] == "=") for test in tests):
                 continue
             if "uses" in step:
-                outputs = _use(step["uses"], {name: expand(str(value)) for name, value in step["with"].items()}, caches)
-            elif "pip install" in step["run"] and self.installed:
-                continue
+                given = {name: expand(str(value)) for name, value in step["with"].items()}
+                outputs = _use(step["uses"], given, caches, self.python)
+            elif step.get("id") == "install" and self.outputs_of_install:
+                outputs = self.outputs_of_install
             else:
                 assert "${{" not in step["run"]
                 files["GITHUB_OUTPUT"].write_text("")
+                (self.folder / "step.sh").write_bytes(step["run"].encode())
                 done = subprocess.run(
-                    ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
+                    [bash(), "--noprofile", "--norc", "-eo", "pipefail", self.folder / "step.sh"],
                     cwd=checkout / expand(step.get("working-directory", ".")),
-                    env=env | {name: expand(value) for name, value in step.get("env", {}).items()},
-                    text=True,
+                    env=_as_texts(env | {name: expand(value) for name, value in step.get("env", {}).items()}),
+                    encoding="utf-8",
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,
                 )
-                log, passed, self.installed = log + done.stdout, not done.returncode, True
-                outputs = dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines())
+                log += done.stdout
+                passed = not done.returncode
+                outputs = dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text("utf-8").splitlines())
+                if step.get("id") == "install":
+                    self.outputs_of_install = outputs
             context |= {f"steps.{step.get('id')}.outputs.{name}": value for name, value in outputs.items()}
         outputs = {name: expand(about["value"]) for name, about in action["outputs"].items()}
-        return Job(passed, log, files["GITHUB_STEP_SUMMARY"].read_text(), outputs)
+        return Job(passed, log, files["GITHUB_STEP_SUMMARY"].read_text("utf-8"), outputs)
 
 
-def _use(action, given, caches):
+def _as_texts(variables):
+    return {name: str(value) for name, value in variables.items()}
+
+
+def _use(action, given, caches, python):
     if action.startswith("actions/setup-python@"):
-        return {"python-path": sys.executable}
+        return {"python-path": str(python)}
     if action.startswith("actions/cache/save@"):
         shutil.copytree(given["path"], caches / given["key"])
         return {}

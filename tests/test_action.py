@@ -1,19 +1,18 @@
 import json
-import shutil
-import subprocess
+import sys
 import threading
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from conftest import require
+from bugcast.model.file import SHIPPED
+from bugcast_hooks.comment import post_comment
 from repos import CART, MAIN, Repo, cart, java, method, published, worse_cart
 from runner import Api, Runner
+from systems import IS_WINDOWS
 
 pytestmark = pytest.mark.xdist_group("action")
-
-ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture(scope="module")
@@ -32,14 +31,22 @@ def api():
 
 @pytest.fixture
 def checkout(shop, tmp_path):
-    """As actions/checkout leaves it: one commit."""
+    """As actions/checkout leaves it: by default one commit. A depth of 0 means all of them."""
     numbers = count()
 
-    def make(ref):
+    def make(ref, depth=1, filter=None, sparse=()):
         clone = Repo(tmp_path / f"checkout{next(numbers)}")
         clone.git("remote", "add", "origin", shop.path.as_uri())
-        clone.git("fetch", "--depth=1", "origin", ref)
-        clone.git("checkout", "FETCH_HEAD")
+        shop.git("config", "uploadpack.allowFilter", "true")
+        shop.git("config", "uploadpack.allowAnySHA1InWant", "true")
+        options = [f"--depth={depth}"] if depth else []
+        if filter:
+            options.append(f"--filter={filter}")
+        clone.git("fetch", *options, "origin", ref)
+        commit = clone.git("rev-parse", "FETCH_HEAD")
+        if sparse:
+            clone.git("sparse-checkout", "set", *sparse)
+        clone.git("checkout", commit)
         return clone
 
     return make
@@ -139,13 +146,90 @@ def test_a_push(shop, checkout, runner, api, tmp_path, is_new_branch):
     assert (job.passed, "Part1" in job.summary, "Cart" in job.summary) == (True, True, not is_new_branch)
 
 
-def test_actionlint_accepts_the_example_workflow(repo):
-    require(shutil.which("actionlint"), "actionlint")
-    workflow = (ROOT / "examples/ci/github.yml").read_text().replace("OWNER/bugcast@main", "./bugcast")
+@pytest.mark.parametrize(
+    ("status", "headers", "message", "reason"),
+    [
+        (403, {"x-ratelimit-remaining": "0"}, "Forbidden", "rate limit"),
+        (403, {"retry-after": "60"}, "Forbidden", "rate limit"),
+        (403, {}, "You have exceeded a secondary rate limit", "rate limit"),
+        (429, {}, "Too many requests", "rate limit"),
+        (401, {}, "Bad credentials", "wrong or expired"),
+    ],
+)
+def test_a_refusal_is_not_taken_for_a_read_only_token(api, monkeypatch, status, headers, message, reason):
+    monkeypatch.setenv("GITHUB_API_URL", f"http://127.0.0.1:{api.server_port}")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "shop/shop")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    api.refusal = status, headers, message
+    assert reason in post_comment(7, "The report", only_update=False)
+    if reason == "rate limit":
+        assert len(api.requests) == 1  # GitHub may ban a client that goes on.
 
-    def lint(text):
-        repo.write({".github/workflows/risk.yml": text, "bugcast/action.yml": (ROOT / "action.yml").read_text()})
-        return subprocess.run(["actionlint"], cwd=repo.path, capture_output=True, text=True)
 
-    assert (lint(workflow).stdout, lint(workflow).returncode) == ("", 0)
-    assert "fail-of" in lint(workflow.replace("fail-on", "fail-of")).stdout
+@pytest.mark.parametrize("fail_on", ["", "medium"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        {"filter": "blob:none"},
+        {"filter": "blob:none", "depth": 0},
+        {"filter": "tree:0"},
+        {"filter": "blob:none", "sparse": ["--cone", "docs"]},
+        {"filter": "blob:none", "sparse": ["--no-cone", "Cart.java"]},
+    ],
+    ids=["blobless", "blobless and deep", "treeless", "cone", "one file"],
+)
+def test_a_partial_or_sparse_checkout_gives_the_report_of_a_whole_one(
+    shop, checkout, runner, api, tmp_path, way, fail_on
+):
+    settings = 'exclude = ["Part2.java"]\nmodel = "team/model.bugcast"\n'
+    shop.commit("Set up", {".bugcast.toml": settings, "team/model.bugcast": SHIPPED.read_bytes(), "docs/a.md": "a"})
+    shop.commit("Add a film", {"film.bin": bytes(100_000)})
+    film = shop.git("rev-parse", "HEAD:film.bin")
+    before = shop.commit("Remove it", {"film.bin": None})
+    shop.commit("Tangle", {CART: worse_cart(), MAIN + "Part2.java": java("Part2", method("other"))})
+    whole = runner.run(checkout("trunk").path, {"before": before}, api, tmp_path / "caches", fail_on=fail_on)
+    clone = checkout("trunk", **way)
+    job = runner.run(clone.path, {"before": before}, api, tmp_path / "no caches", fail_on=fail_on)
+    assert (job.summary, job.passed) == (whole.summary, not fail_on), job.log
+    assert "4 fixes in the last year" in job.summary
+    assert "Part2" not in job.summary
+    assert f"?{film}" in clone.git("rev-list", "--objects", "--missing=print", "HEAD")
+
+
+def test_a_partial_checkout_that_cannot_be_filled_never_passes_a_gate(shop, checkout, runner, api, tmp_path):
+    clone = checkout("trunk", filter="blob:none", depth=0)
+    clone.git("remote", "set-url", "origin", str(tmp_path / "gone"))
+    job = runner.run(clone.path, {}, api, tmp_path / "caches", fail_on="high")
+    assert not job.passed
+    assert "leave out its `filter` and `sparse-checkout`" in job.log
+
+
+# This stands in for the Python of another runner. It makes an environment by copying itself, and installs nothing.
+PYTHON_OF_A_RUNNER = """#!/bin/sh
+{precondition} || exit 127
+case "$3" in
+venv) mkdir -p "$(dirname "$4/{program}")" && cp "$0" "$4/{program}" ;;
+pip) ;;
+*) shift && PYTHONPATH="{action}:{action}/hooks" PYTHONIOENCODING={encoding} exec "{python}" -P "$@" ;;
+esac
+"""
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="the other tests run on the real thing here")
+@pytest.mark.parametrize("system", ["Windows", "Linux"])
+def test_the_python_of_a_windows_runner_and_of_a_container(shop, checkout, runner, api, tmp_path, system):
+    """One lives in Scripts and writes in a code page. The other must be told where its library is."""
+    python = tmp_path / "tools/bin/python"
+    if system == "Windows":
+        traits = {"program": "Scripts/python.exe", "encoding": "cp1252", "precondition": "true"}
+    else:
+        precondition = f'echo ":$LD_LIBRARY_PATH:" | grep -qF ":{tmp_path}/tools/lib:"'
+        traits = {"program": "bin/python", "encoding": "utf-8", "precondition": precondition}
+    python.parent.mkdir(parents=True)
+    python.write_text(PYTHON_OF_A_RUNNER.format(action=runner.action, python=sys.executable, **traits))
+    python.chmod(0o755)
+    shop.commit("fix: 合計 für Größe", {CART: cart(total=5)})
+    shop.commit("Tangle", {CART: worse_cart().replace("amount + 4", "amount + 5")})
+    job = Runner(runner.action, tmp_path, python, system).run(checkout("trunk").path, {}, api, tmp_path / "caches")
+    assert job.passed, job.log
+    assert "合計 für Größe" in job.log

@@ -1,22 +1,20 @@
 import json
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import unquote
 
 import jsonschema
 import pytest
-import yaml
 from markdown_it import MarkdownIt
 
 from conftest import require
 from repos import CART, MAIN, cart, java, method, tangle, worse_cart
+from systems import IS_WINDOWS
 
 ROOT = Path(__file__).parent.parent
 SCHEMA = ROOT / "build/sarif-schema.json"
-ODD = "a,b:c%0A`<img src=x>|[x](y)@team\x1b[2J\n::error::x.java"
+# Windows forbids control characters, colons, angle brackets and bars in a file's name.
+ODD = "a,b%0A`[x](y)@team x.java" if IS_WINDOWS else "a,b:c%0A`<img src=x>|[x](y)@team\x1b[2J\n::error::x.java"
 SUBJECT = "fix: <b>`x`</b> [a](b) @team #1 {0} 100%"
 
 
@@ -115,19 +113,22 @@ def test_a_gitlab_fingerprint_outlives_lines_and_scores(shop, report):
     assert (after["check_name"], after["severity"], after["location"]["path"]) == ("bugcast/tangled", "major", CART)
 
 
-def test_the_gitlab_job_runs(shop):
-    base = shop.git("rev-parse", "HEAD")
-    shop.commit("Tangle", {CART: worse_cart()})
-    job = yaml.safe_load((ROOT / "examples/ci/gitlab.yml").read_text())["bugcast"]
-    env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": base, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    subprocess.run(["sh", "-ec", "\n".join(job["script"])], cwd=shop.path, env=os.environ | env, check=True)
-    assert len(json.loads((shop.path / job["artifacts"]["reports"]["codequality"]).read_text())) == 1
-    assert list((shop.path / job["cache"]["paths"][0]).glob("*.sqlite"))
+def test_the_fingerprint_that_github_reads_outlives_lines_and_scores(shop, report):
+    def fingerprints():
+        results = json.loads(report("sarif"))["runs"][0]["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+
+    shop.write({CART: worse_cart()})
+    (before,) = fingerprints()
+    methods = method("add", 0, tangle()), method("total", 4, tangle(depth=9)), method("clear")
+    shop.write({CART: "\n\n" + java("Cart", *methods)})
+    of_add, of_total = fingerprints()
+    assert of_add != of_total == before
 
 
 def test_a_report_over_a_limit_is_cut_with_a_note(shop, report):
     shop.commit("Call everything medium", {".bugcast.toml": "[bands]\nmedium = 1\nfloor = 0\n"})
-    shop.write({f"{MAIN}{'Long' * 40}{n}.java": java(f"N{n}", method(f"m{n}", n, tangle())) for n in range(300)})
+    shop.write({f"{MAIN}{'Long' * 25}{n}.java": java(f"N{n}", method(f"m{n}", n, tangle())) for n in range(300)})
     text = report("markdown")
     assert 60_000 < len(text) < 65_536
     assert text.endswith("has the rest.*\n")

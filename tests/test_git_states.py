@@ -4,7 +4,9 @@ import shutil
 
 import pytest
 
-from repos import CART, MAIN, Repo, cart
+from bugcast.model.file import SHIPPED
+from repos import CART, MAIN, Repo, cart, worse_cart
+from systems import delete, link
 
 
 def without_cache(repo):
@@ -49,7 +51,7 @@ def test_a_partial_clone_that_has_all_its_java_has_history(shop, rank, tmp_path)
 
 def test_a_missing_blob(shop, rank):
     blob = shop.git("rev-parse", f"HEAD~2:{CART}")
-    (shop.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    delete(shop.path / ".git/objects" / blob[:2] / blob[2:])
     assert_shape_only(rank(shop), "git fsck")
 
 
@@ -61,6 +63,36 @@ def test_a_sparse_checkout_says_what_it_lacks(shop, rank, tmp_path, options):
     report = rank(clone)
     assert {item["path"] for item in report["items"]} == {CART}
     assert {entry["reason"] for entry in report["skipped"]} == {"outside the sparse checkout"}
+
+
+@pytest.mark.parametrize("patterns", [("--no-cone", "*.java"), ("--cone", "src")])
+def test_a_sparse_checkout_keeps_the_settings_that_it_leaves_out(shop, rank, check, tmp_path, patterns):
+    if shop.git_version() < (2, 35):
+        pytest.skip("`sparse-checkout set` takes these options from git 2.35")
+    settings = 'exclude = ["Part1.java"]\nmodel = "team/model.bugcast"\n'
+    shop.commit("Set up", {".bugcast.toml": settings, "team/model.bugcast": SHIPPED.read_bytes()})
+    clone = shop.clone(tmp_path / "sparse")
+    clone.git("sparse-checkout", "set", *patterns)
+    assert not (clone.path / "team").exists()
+    assert rank(clone) == rank(shop)
+    for repo in (clone, shop):
+        repo.write({CART: worse_cart()})
+    assert check(clone) == check(shop)
+    clone.write({".bugcast.toml": settings.replace("Part1", "Cart")})
+    assert CART not in {item["path"] for item in rank(clone)["items"]}
+
+
+@pytest.mark.parametrize("kind", ["blob:none", "tree:0"])
+def test_a_change_that_a_partial_clone_lacks_is_refused_with_the_remedy(shop, bugcast, tmp_path, kind):
+    clone = shop.clone(tmp_path / "partial", f"--filter={kind}")
+    assert "git fetch --refetch" in bugcast("check", clone.path, "--base", "HEAD~").refusal
+
+
+def test_a_gate_does_not_go_on_without_settings_that_a_partial_clone_lacks(shop, bugcast, tmp_path):
+    shop.commit("Be strict", {".bugcast.toml": "[complexity]\nhigh = 5\n"})
+    shop.commit("Be lenient", {".bugcast.toml": None, "New.java": cart()})
+    clone = shop.clone(tmp_path / "partial", "--filter=blob:none")
+    assert "lacks .bugcast.toml" in bugcast("check", clone.path, "--base", "HEAD~", "--fail-on", "high").refusal
 
 
 def test_no_commits_yet(repo, rank):
@@ -101,7 +133,7 @@ def test_submodules_and_links_are_not_followed(shop, rank, tmp_path):
     inner = Repo(tmp_path / "inner")
     inner.commit("start", {"Inner.java": cart()})
     shop.git("-c", "protocol.file.allow=always", "submodule", "add", str(inner.path), "lib.java")
-    (shop.path / "Link.java").symlink_to(inner.path / "Inner.java")
+    link(shop.path / "Link.java", inner.path / "Inner.java")
     shop.commit("Add a link and a submodule")
     report = rank(shop)
     assert all(item["path"].startswith(MAIN) for item in report["items"])
@@ -112,12 +144,12 @@ def test_submodules_and_links_are_not_followed(shop, rank, tmp_path):
 def test_no_setting_changes_the_result_or_runs_a_command(shop, rank, monkeypatch, tmp_path):
     expected = rank(shop)
     script, witness = tmp_path / "script", tmp_path / "ran"
-    script.write_text(f"#!/bin/sh\ntouch {witness}\n")
+    script.write_bytes(f"#!/bin/sh\ntouch {witness.as_posix()}\n".encode())
     script.chmod(0o755)
     settings = {
         **dict.fromkeys(("diff.noprefix", "diff.mnemonicPrefix", "log.showSignature", "core.autocrlf"), "true"),
-        **dict.fromkeys(("diff.external", "diff.odd.textconv", "core.fsmonitor", "core.pager"), script),
-        **dict.fromkeys(("filter.odd.clean", "gpg.program"), script),
+        **dict.fromkeys(("diff.external", "diff.odd.textconv", "core.fsmonitor", "core.pager"), script.as_posix()),
+        **dict.fromkeys(("filter.odd.clean", "gpg.program"), script.as_posix()),
         **dict.fromkeys(("log.showRoot", "diff.renames", "core.quotePath"), "false"),
         **{"diff.algorithm": "histogram", "color.ui": "always", "diff.context": 9, "diff.interHunkContext": 9},
         **{"i18n.logOutputEncoding": "UTF-16", "format.pretty": "oneline", "core.abbrev": 5},
@@ -126,7 +158,7 @@ def test_no_setting_changes_the_result_or_runs_a_command(shop, rank, monkeypatch
         shop.git("config", name, str(value))
     shop.write({".git/info/attributes": "Cart.java -diff\nPart*.java diff=odd filter=odd\n"})
     monkeypatch.setenv("GIT_DIFF_OPTS", "-u5")
-    monkeypatch.setenv("GIT_EXTERNAL_DIFF", str(script))
+    monkeypatch.setenv("GIT_EXTERNAL_DIFF", script.as_posix())
     monkeypatch.setenv("GIT_LITERAL_PATHSPECS", "1")
     assert rank(without_cache(shop)) == expected
     assert not witness.exists()

@@ -1,7 +1,8 @@
-"""The product as it is installed, away from this checkout: by pre-commit from a git URL, and from a wheel."""
+"""The product as it is installed, away from this checkout: by pre-commit, by uv, and from a wheel."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 from lsp_client import Client
 from repos import CART, MAIN, Repo, cart, java, method, planted, published, worse_cart
+from systems import program
 
 pytestmark = pytest.mark.xdist_group("installed")
 
@@ -25,7 +27,7 @@ def source(tmp_path_factory):
 
 def pre_commit(repo, *arguments):
     command = [sys.executable, "-m", "pre_commit", *arguments]
-    return subprocess.run(command, cwd=repo.path, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return subprocess.run(command, cwd=repo.path, encoding="utf-8", stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
 def git(repo, *arguments):
@@ -110,9 +112,13 @@ def test_a_merge_is_not_blamed_for_its_branch(shop, hook):
     assert "Cart.add" in shown
 
 
-def test_all_files_ranks_whole_files_and_passes_the_gate(shop, hook):
-    done = pre_commit(hook(shop, "bugcast-gate"), "run", "--all-files")
+def test_all_files_ranks_whole_files_and_says_that_the_gate_checked_nothing(shop, hook):
+    hook(shop, "bugcast-gate").commit("Tangle", {CART: worse_cart()}, SKIP="bugcast-gate")
+    by_range = pre_commit(shop, "run", "--from-ref", "HEAD~", "--to-ref", "HEAD")
+    assert (by_range.returncode, "FAILS" in by_range.stdout, "checked nothing" in by_range.stdout) == (1, True, False)
+    done = pre_commit(shop, "run", "--all-files")
     assert not done.returncode, done.stdout
+    assert "the gate checked nothing and cannot fail" in done.stdout
     assert done.stdout.count("the whole file") == 6
     assert done.stdout.index("Cart.java") < done.stdout.index("Part0.java")
 
@@ -133,7 +139,7 @@ def test_a_push_is_judged_by_the_commits_pushed(shop, hook, tmp_path):
 
 def assert_works(command, shop, tmp_path):
     def run(*arguments):
-        return subprocess.run([command, *map(str, arguments)], cwd=shop.path, capture_output=True, text=True)
+        return subprocess.run([command, *map(str, arguments)], cwd=shop.path, capture_output=True, encoding="utf-8")
 
     assert json.loads(run("rank", "--format", "json").stdout)["items"][0]["path"] == CART
     assert "Cart.java" in run("rank", "--model", "cnn-mlp", "--format", "html").stdout
@@ -149,13 +155,22 @@ def assert_works(command, shop, tmp_path):
 
 def test_the_install_from_a_git_url_is_whole(shop, hook, tmp_path):
     hook(shop, "bugcast")
-    assert_works(next(Path(os.environ["PRE_COMMIT_HOME"]).glob("repo*/py_env*/bin/bugcast")), shop, tmp_path)
+    assert_works(program(next(Path(os.environ["PRE_COMMIT_HOME"]).glob("repo*/py_env*")), "bugcast"), shop, tmp_path)
 
 
 def test_a_built_wheel_is_whole(source, shop, tmp_path):
     pip = sys.executable, "-m", "pip"
     subprocess.run([*pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, source.path], check=True)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
-    options = "--python", tmp_path / "venv/bin/python", "install", "--quiet", "--no-compile"
+    options = "--python", program(tmp_path / "venv", "python"), "install", "--quiet", "--no-compile"
     subprocess.run([*pip, *options, *tmp_path.glob("*.whl")], check=True)
-    assert_works(tmp_path / "venv/bin/bugcast", shop, tmp_path)
+    assert_works(program(tmp_path / "venv", "bugcast"), shop, tmp_path)
+
+
+@pytest.mark.parametrize("origin", ["a clone", "a git URL"])
+def test_uv_tool_install(source, shop, tmp_path, origin):
+    folders = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
+    package = "." if origin == "a clone" else f"git+{source.path.as_uri()}"
+    command = [sys.executable, "-m", "uv", "tool", "install", "--quiet", "--python", sys.executable, package]
+    subprocess.run(command, cwd=source.path if origin == "a clone" else tmp_path, env=os.environ | folders, check=True)
+    assert_works(shutil.which("bugcast", path=tmp_path / "bin"), shop, tmp_path)

@@ -47,6 +47,7 @@ _PINNED_SETTINGS = (
     *("-c", f"core.hooksPath={os.devnull}"),
     *("-c", "log.showSignature=false"),
     *("-c", "core.splitIndex=false"),
+    *("-c", "core.longpaths=true"),  # Git for Windows would take a file with a long path for deleted.
 )
 _BUFFER_BYTES = 1 << 16
 

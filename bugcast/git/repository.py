@@ -14,6 +14,8 @@ from bugcast.support.limits import MAX_FILE_BYTES
 
 __all__ = ["GitError", "MainlineCommit", "NoRepositoryError", "Repository", "environment"]
 
+PARTIAL_CLONE_REMEDY = "run `git fetch --refetch --no-filter` (git 2.36 or later)"
+
 _LINGUIST_ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 _REGULAR_FILE_MODE = b"100"
 _SKIPPED_AT_ONCE = 1 << 20  # bytes
@@ -37,6 +39,7 @@ class Repository:
     @staticmethod
     def find(folder: Path) -> "Repository":
         """Return the repository around a folder, or raise `NoRepositoryError`."""
+        folder = folder.resolve()  # Git answers from where a mapped drive or a link leads, with paths such as ../.git.
 
         def ask_for_path(option: str) -> Path:
             # Ask for one at a time, because a path may hold a newline.
@@ -166,6 +169,13 @@ class Repository:
             status, _, path = entry.partition(b" ")
             is_left_out[os.fsdecode(path)] = status == b"S"
         return is_left_out
+
+    def tracked_java(self) -> list[str]:
+        """List the Java files in git's index."""
+        return os.fsdecode(self.run_in_tree("ls-files", "-z", "--", "*.java")).split("\0")[:-1]
+
+    def is_outside_sparse_checkout(self, path: str) -> bool:
+        return self.run_in_tree("--literal-pathspecs", "ls-files", "-t", "--", path).startswith(b"S ")
 
     def submodules(self) -> list[str]:
         """Return the path of each submodule."""

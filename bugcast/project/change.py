@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bugcast.git.blobs import empty_tree_name
-from bugcast.git.repository import GitError, Repository
+from bugcast.git.repository import PARTIAL_CLONE_REMEDY, GitError, Repository
 from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, message_of_revert, staged_view
 from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
@@ -101,7 +101,7 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
         base = repository.run("merge-base", target.decode(), head.decode()).strip()
     except GitError:
         raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
-    diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
+    diff = _read_diff(repository, "diff-tree", base.decode(), head.decode())
     change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
     return replace(change, messages=repository.messages(base, head) if change.edits else "")
 
@@ -132,7 +132,7 @@ def change_of_texts(base: bytes | None, files: list[EditedText]) -> Change:
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:
     def diff_against(commit: bytes) -> Diff:
-        return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
+        return _read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
 
     diff = diff_against(head or empty_tree_name(view.hash_name))
     merged_commits = commits_being_merged(view)
@@ -141,6 +141,15 @@ def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Chan
         unread = [edit.blob for diff in change.merged for edit in diff.edits if edit.new_path]
         change.contents.update(view.blobs(blob for blob in unread if blob not in change.contents))
     return replace(change, merged_commits=merged_commits, messages=message_of_revert(view))
+
+
+def _read_diff(repository: Repository, *command: str) -> Diff:
+    try:
+        return read_diff(repository, *command)
+    except GitError:
+        if repository.is_partial():
+            raise BugcastError(f"this partial clone lacks the files to compare; {PARTIAL_CLONE_REMEDY}") from None
+        raise
 
 
 def _change(

@@ -15,6 +15,7 @@ from bugcast.project.submodules import submodules_with_java
 from bugcast.project.texts import Attributes, CommittedTexts, Texts
 from bugcast.support.errors import BugcastError
 from bugcast.support.limits import MAX_FILE_BYTES
+from bugcast.support.paths import openable
 
 
 class NoJavaFilesError(BugcastError):
@@ -123,14 +124,12 @@ class DiskTexts(Texts):
     def _committed_text(self, path: str) -> bytes:
         return self._committed.texts([path])[path] if path in self._committed.blobs else b""
 
-    def _place(self, path: str) -> str:
-        return f"{self._root.path}/{path}"  # Making a `Path` would cost more than reading the file.
-
     def _read(self, path: str) -> bytes:
-        status = os.lstat(self._place(path))
+        place = openable(f"{self._root.path}/{path}")  # Making a `Path` would cost more than reading the file.
+        status = os.lstat(place)
         if not stat.S_ISREG(status.st_mode):
             raise BugcastError("a symbolic link" if stat.S_ISLNK(status.st_mode) else "not a regular file")
-        with io.FileIO(self._place(path)) as file:
+        with io.FileIO(place) as file:
             return file.readall() if status.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
 
 
@@ -169,8 +168,9 @@ class EditorText(Texts):
 
 def _java_files_under(root: Path) -> set[str]:
     paths = set()
-    for folder, subfolders, names in os.walk(root):
+    top = openable(root)
+    for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        from_root = Path(folder).relative_to(root)
+        from_root = Path(folder).relative_to(top)
         paths |= {(from_root / name).as_posix() for name in names if name.endswith(".java")}
     return paths

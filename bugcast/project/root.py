@@ -1,13 +1,17 @@
 """Finding the root of a project: the folder that holds its settings, and from which all paths are given."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from bugcast.git.repository import NoRepositoryError, Repository
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError
+from bugcast.support.paths import real_path
 
 SETTINGS_FILE = ".bugcast.toml"
+
+_LONGEST_WORKING_DIRECTORY_ON_WINDOWS = 258
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ def find_root(place: Path, otherwise: Path | None = None) -> Root:
     Outside a repository the root is the nearest folder that has settings. If none has, it is the folder `otherwise`,
     or else the place's own folder.
     """
-    folders = [folder for folder in (place, *place.parents) if folder.is_dir()]
+    place = real_path(place)
+    folders = [folder for folder in (place, *place.parents) if _can_run_git_in(folder)]
     try:
         repository = Repository.find(folders[0])
     except NoRepositoryError as error:
@@ -40,3 +45,8 @@ def find_root(place: Path, otherwise: Path | None = None) -> Root:
     if not repository.work_tree:
         raise BugcastError(f"{folders[0]} is not in a working tree: give the path of a checkout")
     return Root(repository.work_tree, repository)
+
+
+def _can_run_git_in(folder: Path) -> bool:
+    is_too_long = sys.platform == "win32" and len(str(folder)) > _LONGEST_WORKING_DIRECTORY_ON_WINDOWS
+    return not is_too_long and folder.is_dir()

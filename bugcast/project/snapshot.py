@@ -6,6 +6,7 @@
 import hashlib
 import os
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +27,7 @@ from bugcast.model.file import Model, find_model
 from bugcast.model.fix_finder import fix_rule
 from bugcast.model.manifest import FIX
 from bugcast.project.change import Change
+from bugcast.project.committed_settings import checked_out_settings
 from bugcast.project.parsing import Parser, outlines
 from bugcast.project.root import Root
 from bugcast.project.selection import Selection
@@ -78,10 +80,10 @@ class Snapshot:
         settings_folder: Path | None = None,
     ) -> Self:
         """Read the settings, and the model and the list of bugs that they name, except for what is given."""
-        folder = settings_folder or root.path
-        settings = settings or load_settings(folder)
-        model = model or find_model(settings.model, folder)
-        rule = fix_rule(settings.fixes, folder, model.graphs[FIX])
+        with nullcontext(settings_folder) if settings_folder else checked_out_settings(root) as folder:
+            settings = settings or load_settings(folder)
+            model = model or find_model(settings.model, folder)
+            rule = fix_rule(settings.fixes, folder, model.graphs[FIX])
         return cls(root, commit, settings, model, rule, root.open_cache(), workers)
 
     def __enter__(self) -> Self:

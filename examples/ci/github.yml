@@ -7,11 +7,12 @@ permissions:
   contents: read
   pull-requests: write # only for the comment
   security-events: write # only for SARIF
+  actions: read # only for SARIF in a private repository
 jobs:
   bugcast:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - id: bugcast
@@ -19,9 +20,14 @@ jobs:
         with:
           comment: true
           fail-on: high
-      - if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.bugcast.outputs.sarif != '' }}
+      # A private repository has code scanning only with GitHub Code Security. If yours has it, drop the last condition.
+      - if: >-
+          !cancelled() && github.event_name == 'pull_request' && steps.bugcast.outputs.sarif != ''
+          && !github.event.repository.private
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ steps.bugcast.outputs.sarif }}
           ref: refs/pull/${{ github.event.pull_request.number }}/head
           sha: ${{ github.event.pull_request.head.sha }}
+          # Given the checkout, the upload would ignore `sha`, and warn that bugcast's fingerprints are not its own.
+          checkout_path: ${{ runner.temp }}

@@ -1,14 +1,14 @@
 """The work of the GitHub Action: `prepare` before the cache is restored, and `report` after."""
 
+import io
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 from bugcast.api.checking import check
-from bugcast.git.repository import Repository, environment
+from bugcast.git.repository import Repository
 from bugcast.project.root import find_root
 from bugcast.reports.progress import progress
 from bugcast.results.items import Band
@@ -16,6 +16,7 @@ from bugcast.support.errors import BugcastError
 from bugcast.support.markdown import code
 from bugcast_hooks.command import notify
 from bugcast_hooks.comment import post_comment
+from bugcast_hooks.fetching import fetch_commit, fill_partial_clone
 from bugcast_hooks.formats import github, markdown, sarif
 
 _REMEDY = "give actions/checkout `fetch-depth: 0`"
@@ -27,12 +28,15 @@ def prepare(event: dict[str, Any]) -> dict[str, object]:
     repository, checked_out = root.repository, root.head()
     if not repository or not checked_out:
         raise BugcastError(root.no_repository or "the checkout has no commit")
-    if repository.shallow and not _fetch(root.path, checked_out.decode(), "--unshallow"):
+    if repository.shallow and not fetch_commit(repository, checked_out.decode(), "--unshallow"):
         print(github.command("warning", f"The checkout is shallow and could not be deepened: {_REMEDY}."))
     # A pull request is read at its own head, whose line numbers the annotations must have.
     request = event.get("pull_request")
     head = _commit(repository, request["head"]["sha"]) if request else checked_out.decode()
-    return {"base": _base(repository, event, checked_out, head), "head": head, "cache": repository.cache_folder}
+    base = _base(repository, event, checked_out, head)
+    if repository.is_partial():  # A sparse checkout by actions/checkout is one too.
+        fill_partial_clone(repository, [base, head, checked_out.decode()])
+    return {"base": base, "head": head, "cache": repository.cache_folder}
 
 
 def _base(repository: Repository, event: dict[str, Any], checked_out: bytes, head: str) -> str:
@@ -86,23 +90,19 @@ def _commit(repository: Repository, revision: str) -> str:
     """Return the commit's full name, and fetch it if the checkout lacks it."""
     if not revision.strip("0"):
         raise BugcastError("no commit was given")
-    found = repository.commit(revision) or repository.commit(f"origin/{revision}")
-    if not found and _fetch(repository.folder, revision):
-        found = repository.commit("FETCH_HEAD")
-    if not found:
+    commit = repository.commit(revision) or repository.commit(f"origin/{revision}")
+    if not commit and fetch_commit(repository, revision):
+        commit = repository.commit("FETCH_HEAD")
+    if not commit:
         raise BugcastError(f"{revision} is not in the checkout and could not be fetched: {_REMEDY}")
-    return found.decode()
-
-
-def _fetch(root: Path, revision: str, *options: str) -> bool:
-    """Fetch with the credentials that actions/checkout left, and only from the repository's own origin."""
-    command = ["git", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", "origin", revision]
-    env = environment() | {"GIT_TERMINAL_PROMPT": "0"}
-    return not subprocess.run(command, cwd=root, env=env, input=b"", capture_output=True, check=False).returncode
+    return commit.decode()
 
 
 def main(step: str) -> int:
     """A check that cannot be made is said so everywhere, and fails the job only if it is a gate."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # The runner reads UTF-8, which is not Python's default on Windows.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     try:
         outputs = (prepare if step == "prepare" else report)(event)

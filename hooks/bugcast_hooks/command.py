@@ -22,6 +22,10 @@ _MODULE_OF_FORMAT = {
     "gitlab": "gitlab",
 }
 _GATE_FAILED = 1
+_IDLE_GATE = (
+    "the gate checked nothing and cannot fail, as no Java differs in {subject}. To check a branch, use `--base BRANCH`;"
+    " with pre-commit, use `pre-commit run --from-ref BRANCH --to-ref HEAD` in place of `--all-files`."
+)
 
 
 @click.command()
@@ -60,8 +64,10 @@ def command(
             notify=notify,
         )
     import_module(f"bugcast_hooks.formats.{_MODULE_OF_FORMAT[style]}").write(review)
+    sys.stdout.flush()
+    if review.gate and files and not review.changes_java:
+        notify(_IDLE_GATE.format(subject=review.subject))
     if review.gate and review.gate.failed:
-        sys.stdout.flush()
         raise click.exceptions.Exit(_GATE_FAILED)
 
 

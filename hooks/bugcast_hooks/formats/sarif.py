@@ -89,5 +89,6 @@ def _result(alert: Alert) -> dict[str, Any]:
         "level": alert.level,
         "message": _message(alert.message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"bugcast/v1": alert.fingerprint},
+        # GitHub reads only the second. Left to itself it hashes the line, and so opens a new alert at each edit.
+        "partialFingerprints": {"bugcast/v1": alert.fingerprint, "primaryLocationLineHash": alert.fingerprint},
     }
