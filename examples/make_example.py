@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import tomllib
@@ -23,6 +24,8 @@ def git(folder: Path, *arguments: str, day: date = date(2024, 1, 15)) -> None:
 
 def build(folder: Path) -> None:
     if (folder / MARK).exists():
+        for file in folder.glob(".git/objects/*/*"):
+            file.chmod(stat.S_IRWXU)  # Windows does not delete a read-only file.
         shutil.rmtree(folder)
     elif folder.exists():
         sys.exit(f"{folder} exists and is not an earlier example")
@@ -33,7 +36,7 @@ def build(folder: Path) -> None:
     git(folder, "commit", "--quiet", "--message", "Start the lending desk")
     for commit in tomllib.loads((HERE / "history.toml").read_text())["commit"]:
         path = folder / "src/main/java/lending" / commit["file"]
-        path.write_text(path.read_text().replace(commit["old"], commit["new"], 1))
+        path.write_text(path.read_text().replace(commit["old"], commit["new"], 1), newline="\n")
         git(folder, "commit", "--quiet", "--all", "--message", commit["message"], day=commit["date"])
 
 

@@ -16,7 +16,9 @@ def _no_outside_git(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT", "GITHUB_"))]:
             patch.delenv(name)
-        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        settings = tmp_path_factory.mktemp("git") / "config"
+        settings.write_bytes(b"[core]\nlongpaths = true\n")  # Git for Windows needs this for deep temporary folders.
+        patch.setenv("GIT_CONFIG_GLOBAL", str(settings))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
         yield

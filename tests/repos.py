@@ -15,6 +15,7 @@ from bugcast.history.log import Log
 from bugcast.history.timeline import Timeline
 from bugcast.model.fix_finder import fix_rule
 from bugcast.support.cache import Cache
+from bugcast.support.paths import openable
 from bugcast.support.workers import Workers
 
 MAIN = "src/main/java/shop/"
@@ -64,7 +65,7 @@ class Repo:
 
     def write(self, files):
         for name, content in files.items():
-            path = self.path / name
+            path = Path(openable(self.path / name))
             if content is None:
                 path.unlink()
             else:

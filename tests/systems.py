@@ -10,8 +10,9 @@ import pytest
 IS_WINDOWS = sys.platform == "win32"
 IS_LINUX = sys.platform == "linux"
 RUNNER_OS = {"win32": "Windows", "darwin": "macOS"}.get(sys.platform, "Linux")
+KILLED = 1 if IS_WINDOWS else -9  # This is the exit code of a process that `Popen.kill` ended.
 
-needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no such signal")
+needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows cannot send Ctrl-C to one process")
 needs_resource_limits = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no resource limits")
 needs_odd_file_names = pytest.mark.skipif(IS_WINDOWS, reason="Windows forbids these characters in a file's name")
 needs_bytes_as_file_names = pytest.mark.skipif(not IS_LINUX, reason="only Linux has file names that are not Unicode")
@@ -45,6 +46,13 @@ def link(path, target):
             raise
     if not path.is_symlink():
         pytest.skip("this account may not make symbolic links")
+
+
+def limit(name, most):
+    """Limit a resource of this process, such as `RLIMIT_CPU`."""
+    import resource  # Windows lacks this module.
+
+    resource.setrlimit(getattr(resource, name), (most, most))
 
 
 def delete(path):

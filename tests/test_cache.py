@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from repos import CART, Repo, cart
+from systems import IS_WINDOWS, KILLED, needs_signals
 
 
 def cache_file(repo):
@@ -74,7 +75,7 @@ def start(repo):
     command = [sys.executable, "-m", "bugcast", "rank", "--by", "method", "--format", "json"]
     heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, cwd=repo.path, preexec_fn=heed_ctrl_c, **pipes)
+    return subprocess.Popen(command, cwd=repo.path, preexec_fn=None if IS_WINDOWS else heed_ctrl_c, **pipes)
 
 
 def start_and_catch_writing(repo):
@@ -90,10 +91,13 @@ def test_several_processes_at_once(long_history, rank):
     assert results == [rank(long_history)] * 3
 
 
-@pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.parametrize(("how", "code"), [("kill", KILLED), pytest.param("Ctrl-C", 130, marks=needs_signals)])
 def test_a_killed_run_leaves_no_process_and_the_next_is_right(long_history, rank, how, code):
     process = start_and_catch_writing(long_history)
-    process.send_signal(how)
+    if how == "kill":
+        process.kill()
+    else:
+        process.send_signal(signal.SIGINT)
     _, complaints = process.communicate(timeout=60)  # ends only when every worker has closed the pipes
     assert process.returncode == code
     assert b"Traceback" not in complaints

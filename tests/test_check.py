@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from repos import CART, MAIN, Repo, cart, java, method, tangle, worse_cart
+from systems import delete, link
 
 TOTAL, PART = "Cart.total(int)", MAIN + "Part0.java"
 
@@ -87,7 +88,7 @@ def test_nothing_in_the_repository_is_written_and_no_filter_runs(shop, check, tm
         return {path: path.read_bytes() for path in files}
 
     for key in ("filter.odd.clean", "filter.odd.process", "core.fsmonitor"):
-        shop.git("config", key, f"touch {tmp_path / 'ran'}")
+        shop.git("config", key, f"touch {tmp_path.as_posix()}/ran")
     shop.git("config", "filter.odd.required", "true")
     shop.write({".git/info/attributes": "*.java filter=odd\n", CART: cart(total=5), "New.java": cart()})
     before = everything()
@@ -215,7 +216,7 @@ def test_without_history_it_says_so_and_gives_no_chance(shop, check, tmp_path):
 
 def test_what_cannot_be_scored_is_stated(shop, check):
     shop.write({"Wide.java": cart().encode("utf-16"), "Half.java": cart()[:-30], "src/test/java/T.java": cart()})
-    (shop.path / "Link.java").symlink_to(CART)
+    link(shop.path / "Link.java", CART)
     report = check(shop)
     assert [entry["path"] for entry in report["skipped"]] == ["Link.java", "Wide.java"]
     assert (report["partial"], report["left_out"]) == (["Half.java"], {"test code": 1})
@@ -240,5 +241,5 @@ def test_bad_input_gets_one_line(shop, bugcast, monkeypatch, arguments, cause):
 
 
 def test_outside_a_repository_it_points_to_rank(shop, bugcast):
-    shutil.rmtree(shop.path / ".git")
+    delete(shop.path / ".git")
     assert "bugcast rank" in bugcast("check", shop.path / CART).refusal

@@ -128,7 +128,7 @@ def test_the_fingerprint_that_github_reads_outlives_lines_and_scores(shop, repor
 
 def test_a_report_over_a_limit_is_cut_with_a_note(shop, report):
     shop.commit("Call everything medium", {".bugcast.toml": "[bands]\nmedium = 1\nfloor = 0\n"})
-    shop.write({f"{MAIN}{'Long' * 25}{n}.java": java(f"N{n}", method(f"m{n}", n, tangle())) for n in range(300)})
+    shop.write({f"{MAIN}{'Long' * 40}{n}.java": java(f"N{n}", method(f"m{n}", n, tangle())) for n in range(300)})
     text = report("markdown")
     assert 60_000 < len(text) < 65_536
     assert text.endswith("has the rest.*\n")

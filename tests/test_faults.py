@@ -3,7 +3,6 @@
 import ctypes
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -13,13 +12,14 @@ import pytest
 from bugcast.model.file import SHIPPED
 from lsp_client import Client
 from repos import CART, cart, planted, worse_cart
+from systems import IS_WINDOWS, limit, needs_resource_limits
 
 BUGCAST = sys.executable, "-m", "bugcast"
 
 
 def with_room(size):
     """Past this, a write to any file fails as on a full disk."""
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    return lambda: limit("RLIMIT_FSIZE", size)
 
 
 def run(repo, *arguments, setup=None, **streams):
@@ -27,6 +27,7 @@ def run(repo, *arguments, setup=None, **streams):
     return subprocess.run([*BUGCAST, *arguments], cwd=repo.path, preexec_fn=setup, text=True, **streams)
 
 
+@needs_resource_limits
 @pytest.mark.parametrize("room", [5_000, 20_000, 70_000])
 def test_a_full_disk_costs_only_the_cache(shop, rank, room):
     done = run(shop, "rank", "--by", "method", "--format", "json", setup=with_room(room))
@@ -36,6 +37,7 @@ def test_a_full_disk_costs_only_the_cache(shop, rank, room):
     assert json.loads(done.stdout) == after == rank(shop)
 
 
+@needs_resource_limits
 def test_with_no_room_even_for_a_temporary_file_it_says_so(shop, rank):
     done = run(shop, "rank", setup=with_room(0))
     assert (done.returncode, "temporary directory" in done.stderr) == (2, True)
@@ -49,6 +51,7 @@ def test_a_report_that_cannot_be_written_is_an_error(shop):
     assert (done.returncode, done.stderr) == (2, "bugcast: No space left on device\n")
 
 
+@needs_resource_limits
 def test_a_full_disk_leaves_the_old_model(tmp_path):
     repo = planted(tmp_path / "repo", 0)
     (tmp_path / "m").write_text("old")
@@ -64,6 +67,7 @@ def heed_permissions():
         assert not ctypes.CDLL(None).prctl(drop_capability, override, 0, 0, 0)
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="a folder has no mode on Windows")
 @pytest.mark.parametrize("is_cached", [False, True])
 def test_a_read_only_git_directory(shop, rank, check, is_cached):
     shop.write({CART: worse_cart()})

@@ -6,6 +6,7 @@ import pytest
 from bugcast.history import lines
 from bugcast.history.commits import commit_number, line_keys
 from repos import CART, MAIN, Repo, cart, java, method
+from systems import NOT_UNICODE, link, needs_bytes_as_file_names, needs_odd_file_names
 
 
 @pytest.fixture
@@ -164,7 +165,11 @@ def test_szz_links_a_fix_to_the_commit_that_wrote_the_line_through_a_move_and_a_
 
 @pytest.mark.parametrize(
     "path",
-    ["a b.java", 'q"uo\\te.java', "new\nline.java", "-dash.java", "é.java", os.fsdecode(b"\xff.java"), ":(x)*.java"],
+    [
+        *("a b.java", "-dash.java", "é.java"),
+        *(pytest.param(path, marks=needs_odd_file_names) for path in ('q"uo\\te.java', "new\nline.java", ":(x)*.java")),
+        pytest.param(NOT_UNICODE, marks=needs_bytes_as_file_names),
+    ],
 )
 def test_any_path_and_message(repo, rank, path):
     repo.commit(b"start \xff\xfe", {path: cart()})
@@ -185,7 +190,7 @@ def test_content_that_looks_like_a_patch(repo):
 
 def test_a_file_that_becomes_a_link_and_back(started):
     (started.path / CART).unlink()
-    (started.path / CART).symlink_to("Other.java")
+    link(started.path / CART, "Other.java")
     started.commit("link")
     (started.path / CART).unlink()
     started.commit("back", {CART: cart()})

@@ -1,7 +1,6 @@
 """Past a limit, a quick and clear skip. Each runs under a cap on memory and CPU time, which is no measure of speed."""
 
 import json
-import resource
 import subprocess
 import sys
 
@@ -9,15 +8,17 @@ import pytest
 
 from bugcast.support.limits import MAX_CLASS_DEPTH, MAX_FILE_BYTES
 from repos import CART, MAIN, cart, java, method
+from systems import IS_LINUX, limit
 
 
 def capped(repo, *arguments):
     def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+        limit("RLIMIT_DATA", 1 << 30)
+        limit("RLIMIT_CPU", 30)
 
     command = [sys.executable, "-m", "bugcast", *arguments, "--format", "json"]
-    return json.loads(subprocess.run(command, cwd=repo.path, preexec_fn=cap, check=True, stdout=subprocess.PIPE).stdout)
+    caps = {"preexec_fn": cap} if IS_LINUX else {"timeout": 120}  # Only Linux can cap a process's memory this way.
+    return json.loads(subprocess.run(command, cwd=repo.path, check=True, stdout=subprocess.PIPE, **caps).stdout)
 
 
 def nested(depth):

@@ -8,7 +8,7 @@ import pytest
 
 from bugcast.git.repository import Repository
 from bugcast.project.root import find_root
-from bugcast.support.paths import extended_windows_path, ignores_case, openable, real_path
+from bugcast.support.paths import extended_windows_path, ignores_case, real_path
 from repos import CART, MAIN, cart, java, method, worse_cart
 from systems import IS_WINDOWS, link
 
@@ -93,14 +93,12 @@ def test_a_working_directory_on_a_mapped_drive(shop, inside_by_another_way, bugc
         assert bugcast("rank", "--by", "method", "--format", "json").json == rank(shop)
 
 
-def test_a_path_of_over_260_characters_is_not_taken_for_deleted(shop, rank, check):
+def test_a_path_of_over_260_characters_is_not_taken_for_deleted(shop, rank, check, monkeypatch):
     folder = MAIN + "/".join(["averylongpackagename"] * 13)
     path = f"{folder}/Deep.java"
-    Path(openable(shop.path / folder)).mkdir(parents=True)
-    Path(openable(shop.path / path)).write_bytes(cart().encode())
-    shop.git("-c", "core.longpaths=true", "add", "--all")
-    shop.git("-c", "core.longpaths=true", "commit", "-m", "Go deep")
-    Path(openable(shop.path / path)).write_bytes(worse_cart().encode())
+    shop.commit("Go deep", {path: cart()})
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(shop.path / "no settings"))  # This takes `core.longpaths` away.
+    shop.write({path: worse_cart()})
     for place in (shop.path, shop.path / folder, shop.path / path):
         assert path in {item["path"] for item in rank(place)["items"]}
     assert [item["path"] for item in check(shop)["items"]] == [path]

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from systems import IS_LINUX
+
 ROOT = Path(__file__).parent.parent
 HEAVY = {"tensorflow", "keras", "torch", "jax", "scikit-learn", "sklearn", "scipy", "lightgbm", "gensim", "onnx"}
 
@@ -24,6 +26,7 @@ def test_the_default_install_is_light():
     assert not HEAVY & set(names)
 
 
+@pytest.mark.skipif(not IS_LINUX, reason="only Linux has strace")
 @pytest.mark.skipif(not shutil.which("strace") and not os.environ.get("CI"), reason="strace is not installed")
 def test_ranking_opens_no_connection_and_leaves_nothing_at_home(shop, tmp_path):
     home, trace = tmp_path / "home", tmp_path / "trace"

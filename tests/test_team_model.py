@@ -1,9 +1,7 @@
 """These tests run `bugcast train` as a team does, to correct the shipped model."""
 
-import os
 import random
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -13,6 +11,7 @@ import pytest
 from bugcast.model.file import load_model
 from lsp_client import Client
 from repos import CART, Repo, cart, java, method, planted, worse_cart
+from systems import IS_WINDOWS, delete
 
 
 def locking_method(name, version):
@@ -111,7 +110,8 @@ def test_the_server_and_the_hook_pick_up_the_file(team, shop, bugcast, check):
 def test_a_training_killed_as_it_writes_leaves_the_old_file_and_the_next_is_right(team, bugcast, tmp_path):
     (tmp_path / "m").write_text("old")
     kill = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9); from bugcast.cli import main; main()"
-    assert subprocess.run([sys.executable, "-c", kill, "train", team.path, "--out", tmp_path / "m"]).returncode == -9
+    killed = subprocess.run([sys.executable, "-c", kill, "train", team.path, "--out", tmp_path / "m"])
+    assert killed.returncode == (9 if IS_WINDOWS else -9)
     assert (tmp_path / "m").read_text() == "old"
     for name in "mn":
         bugcast("train", team.path, "--out", tmp_path / name)
@@ -135,7 +135,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_model_of_the_local_pool(bugcast
                     assert training.poll() is None
                     time.sleep(0.02)
                     busy = [state.name for state in list(cluster.scheduler.workers.values()) if state.processing]
-                os.kill(workers[busy[0]].pid, signal.SIGKILL)
+                workers[busy[0]].kill()
             assert training.returncode == 0
             assert any(
                 event["action"] == "remove-worker" and event["processing-tasks"]
@@ -146,7 +146,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_model_of_the_local_pool(bugcast
                 worker.kill()
                 worker.wait()
     for folder in folders:
-        subprocess.run(["rm", "-r", folder / ".git/bugcast"], check=True)
+        delete(folder / ".git/bugcast")
     bugcast("train", *folders, "--out", tmp_path / "near")
     assert (tmp_path / "far").read_bytes() == (tmp_path / "near").read_bytes()
 

@@ -12,5 +12,6 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        remedy = f'run `pip install ".[{extra}]"` in bugcast\'s checkout'
+        package = f'".[{extra}]"'
+        remedy = f"in bugcast's clone, run `uv tool install --python 3.13 {package}`, or `pip install {package}`"
         raise BugcastError(f"this needs {error.name}, which the default install leaves out: {remedy}") from None
