@@ -291,6 +291,21 @@ def test_a_merge_that_is_resolved_without_the_fix(repo, check, checked_out, merg
     assert check(repo, "--staged", "--fail-on", "high")["findings"] == []
 
 
+@pytest.mark.parametrize(("kept", "is_lost"), [("--theirs", True), ("--ours", False)])
+@pytest.mark.parametrize("later", [{}, {WRITER: "class Writer {}\n"}])
+def test_a_committed_merge_that_drops_a_fix_of_its_own_branch(repo, check, kept, is_lost, later):
+    started(repo).git("branch", "work")
+    repo.commit("Say why", {READER: BUGGY.replace("count();", "count(); // These are bytes.")})
+    repo.git("switch", "work")
+    fix = repo.commit(TITLE, {READER: FIXED})
+    repo.git("merge", "trunk", check=False)
+    repo.git("checkout", kept, READER)
+    repo.commit("Merge trunk")
+    repo.commit("Go on", {"NOTES": "none", **later})
+    report = check(repo, "--base", "trunk", "--fail-on", "high")
+    assert (report["code"], named(report)) == ((1, [fix[:7]]) if is_lost else (0, []))
+
+
 def test_a_merge_does_not_answer_for_a_revert_on_its_branch(fixed, check):
     fixed.git("switch", "--create", "work")
     fixed.git("revert", "--no-edit", fixed.guard)

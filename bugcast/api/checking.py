@@ -56,8 +56,7 @@ def check(
     else:
         change = uncommitted_change(repository, repository.commit())
     band = Band(fail_on) if fail_on else None
-    has_java = change.edits or any(diff.edits for diff in change.merged)  # A merge can drop what it should bring in.
-    if not has_java and not scope.files:
+    if not change.concerns_java and not scope.files:
         base_name = change.base.decode() if change.base else None
         return Review(subject=change.subject, base=base_name, gate=Gate(band, failed=False) if band else None)
     return _review(repository, change, scope, band, model, progress, notify)

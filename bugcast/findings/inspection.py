@@ -33,27 +33,29 @@ def findings_of_change(
 ) -> list[Finding]:
     """Inspect the edits to the wanted files. `parsed` has those of the new files that are parsed already."""
     inspection = Inspection(inspector, change, is_wanted, parsed)
+    lost = _lost_from_merged_branches(inspector, change, is_wanted)
     if not inspector.snapshot.commit or not inspection.edits:
-        return _lost_from_merged_branches(inspector, change, is_wanted)
-    if change.merged:
-        return [*inspection.undone_by_merge(), *_lost_from_merged_branches(inspector, change, is_wanted)]
-    return inspection.findings()
+        return lost
+    return [*lost, *(inspection.undone_by_merge() if change.merged else inspection.findings())]
 
 
 def _lost_from_merged_branches(inspector: Inspector, change: Change, is_wanted: Callable[[str], bool]) -> list[Finding]:
     """Return the fixes that a merge should bring in, and that its resolution drops."""
     findings: list[Finding] = []
+    seen: set[bytes] = set()  # Several sides may have had one fix.
     for theirs in change.from_merged_commits():
         assert theirs.base
         branch = Inspector(inspector.snapshot.at(theirs.base))
         if not branch.fixes or not inspector.fixes:
             continue
         incoming = branch.fixes.not_in(inspector.fixes)
-        names = {fix.name for fix in incoming}
+        names = {fix.name for fix in incoming} - seen
         file_names = {file_name(file.path) for fix in incoming for file in fix.files}
         fixed = {path for path in theirs.edit_indexes if is_wanted(path) and file_name(path) in file_names}
         inspection = Inspection(branch, theirs, fixed.__contains__)
-        findings += inspection.findings_of([undone for undone in inspection.undone_fixes if undone.fix.name in names])
+        lost = [undone for undone in inspection.undone_fixes if undone.fix.name in names]
+        seen.update(undone.fix.name for undone in lost)
+        findings += inspection.findings_of(lost)
     return findings
 
 

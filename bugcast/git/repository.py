@@ -100,7 +100,18 @@ class Repository:
 
     def parents(self, commits: Iterable[bytes]) -> dict[bytes, list[bytes]]:
         listing = self.run("rev-list", "--no-walk", "--parents", "--stdin", stdin=b"\n".join(commits))
-        return {name: parents for name, *parents in map(bytes.split, listing.splitlines())}
+        return _parents_by_name(listing)
+
+    def parents_in_range(self, since: bytes, until: bytes) -> dict[bytes, list[bytes]]:
+        """Return the parents of each commit that `until` adds to `since`."""
+        return _parents_by_name(self.run("rev-list", "--parents", f"{since.decode()}..{until.decode()}", "--"))
+
+    def merge_base(self, *commits: bytes) -> bytes | None:
+        """Return the latest commit that they all come from, or None if they have none in common."""
+        try:
+            return self.run("merge-base", "--octopus", *(commit.decode() for commit in commits)).strip()
+        except GitError:
+            return None
 
     def is_ancestor(self, commit: bytes, of: bytes) -> bool:
         return not self.run("rev-list", "--max-count=1", commit.decode(), f"^{of.decode()}", "--")
@@ -202,6 +213,10 @@ class Repository:
             author: _BEFORE_ADDRESS.sub("", real_author).lower()
             for author, real_author in zip(as_written, mapped, strict=False)
         }
+
+
+def _parents_by_name(listing: bytes) -> dict[bytes, list[bytes]]:
+    return {name: parents for name, *parents in map(bytes.split, listing.splitlines())}
 
 
 def _skip(output: IO[bytes], byte_count: int) -> None:

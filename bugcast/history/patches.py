@@ -108,7 +108,15 @@ def read_diff(repository: Repository, *command: str) -> Diff:
 def read_edited_blobs(repository: Repository, commits: Sequence[bytes]) -> list[list[EditedBlobs]]:
     """Say for each commit which Java files differ from those of its first parent, without reading any of them."""
     parents = repository.parents(commits)
-    ancestry = [[name, *parents[name]] for name in commits]
+    return _edited_blobs(repository, [[name, *parents[name]] for name in commits])
+
+
+def read_blobs_between(repository: Repository, pairs: Sequence[tuple[bytes, bytes]]) -> list[list[EditedBlobs]]:
+    """Say for each old and new commit which Java files differ, without reading any of them."""
+    return _edited_blobs(repository, [[new, old] for old, new in pairs])
+
+
+def _edited_blobs(repository: Repository, ancestry: Sequence[list[bytes]]) -> list[list[EditedBlobs]]:
     listings = map(_parse_listing, _diff_records(repository, ancestry, ("--stdin", "--root", "--no-commit-id")))
     return [
         [

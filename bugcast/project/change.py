@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bugcast.git.blobs import empty_tree_name
-from bugcast.git.repository import GitError, Repository
+from bugcast.git.repository import Repository
 from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, message_of_revert, staged_view
 from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
 from bugcast.history.text_diff import diff_texts
+from bugcast.project.merges import overruled_sides
 from bugcast.project.trace import overlaps
 from bugcast.support.errors import BugcastError
 
@@ -36,6 +37,7 @@ class Change:
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
+    since_overruled_sides: list["Change"] = field(default_factory=list)  # These lead to the same files as it does.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -67,11 +69,16 @@ class Change:
         return sorted(receivers.union(self.edits[own].sources) - {own})
 
     def from_merged_commits(self) -> list["Change"]:
-        """Return a merge as each of its other parents sees it."""
-        return [
+        """Return the result as seen from each branch that is being merged, or that a committed merge overruled."""
+        return self.since_overruled_sides + [
             Change(self.subject, commit, commit, diff.edits, diff.hunks, self.contents, messages=self.messages)
             for commit, diff in zip(self.merged_commits, self.merged, strict=True)
         ]
+
+    @property
+    def concerns_java(self) -> bool:
+        """A merge that edits no Java may still drop some that it should bring in."""
+        return any(change.edits for change in (self, *self.from_merged_commits()))
 
     def is_own(self, edit: Edit) -> bool:
         """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
@@ -97,12 +104,16 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
     target, head = repository.commit(since), repository.commit(until)
     if not target or not head:
         raise BugcastError(f"{until if target else since} is not a commit here{remedy}")
-    try:
-        base = repository.run("merge-base", target.decode(), head.decode()).strip()
-    except GitError:
-        raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
+    if not (base := repository.merge_base(target, head)):
+        raise BugcastError(f"{since} and {until} have no commit in common{remedy}")
+    # What a merge overruled is in neither end of the range, so each such side gets a change of its own.
+    since_sides = [_change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
+    return replace(_change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
+
+
+def _change_between(repository: Repository, base: bytes, head: bytes) -> Change:
     diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
-    change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
+    change = _change(f"the change since {base[:7].decode()}", repository, base, base, diff, merged=[])
     return replace(change, messages=repository.messages(base, head) if change.edits else "")
 
 
