@@ -196,6 +196,18 @@ def test_a_partial_or_sparse_checkout_gives_the_report_of_a_whole_one(
     assert f"?{film}" in clone.git("rev-list", "--objects", "--missing=print", "HEAD")
 
 
+def test_a_partial_checkout_gets_the_attributes_of_the_commit_that_a_branch_began_at(
+    shop, checkout, runner, api, tmp_path
+):
+    shop.commit("Mark", {".gitattributes": "Cart.java linguist-generated\n"})
+    shop.git("switch", "-c", "topic")
+    shop.commit("Tangle", {CART: worse_cart(), ".gitattributes": None})
+    shop.git("switch", "trunk")
+    shop.commit("Mark more", {".gitattributes": "*.java linguist-generated\n"})
+    job = runner.run(checkout("topic", filter="blob:none").path, {}, api, tmp_path / "caches", base="trunk")
+    assert "No Java code" in job.summary
+
+
 def test_a_partial_checkout_that_cannot_be_filled_never_passes_a_gate(shop, checkout, runner, api, tmp_path):
     clone = checkout("trunk", filter="blob:none", depth=0)
     clone.git("remote", "set-url", "origin", str(tmp_path / "gone"))

@@ -1,6 +1,8 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +13,7 @@ from bugcast.git.staging import commits_being_merged, disk_view, first_conflict,
 from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
 from bugcast.history.text_diff import diff_texts
+from bugcast.project.merges import overruled_sides
 from bugcast.project.trace import overlaps
 from bugcast.support.errors import BugcastError
 
@@ -36,6 +39,7 @@ class Change:
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
+    since_overruled_sides: list["Change"] = field(default_factory=list)  # These lead to the same files as it does.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -67,11 +71,16 @@ class Change:
         return sorted(receivers.union(self.edits[own].sources) - {own})
 
     def from_merged_commits(self) -> list["Change"]:
-        """Return a merge as each of its other parents sees it."""
-        return [
+        """Return the result as seen from each branch that is being merged, or that a committed merge overruled."""
+        return self.since_overruled_sides + [
             Change(self.subject, commit, commit, diff.edits, diff.hunks, self.contents, messages=self.messages)
             for commit, diff in zip(self.merged_commits, self.merged, strict=True)
         ]
+
+    @property
+    def concerns_java(self) -> bool:
+        """A merge that edits no Java may still drop some that it should bring in."""
+        return any(change.edits for change in (self, *self.from_merged_commits()))
 
     def is_own(self, edit: Edit) -> bool:
         """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
@@ -97,12 +106,27 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
     target, head = repository.commit(since), repository.commit(until)
     if not target or not head:
         raise BugcastError(f"{until if target else since} is not a commit here{remedy}")
+    if not (base := repository.merge_base(target, head)):
+        raise BugcastError(f"{since} and {until} have no commit in common{remedy}")
+    with _partial_clone_explained(repository):
+        # What a merge overruled is in neither end of the range, so each such side gets a change of its own.
+        since_sides = [_change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
+        return replace(_change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
+
+
+@contextmanager
+def _partial_clone_explained(repository: Repository) -> Iterator[None]:
     try:
-        base = repository.run("merge-base", target.decode(), head.decode()).strip()
+        yield
     except GitError:
-        raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
-    diff = _read_diff(repository, "diff-tree", base.decode(), head.decode())
-    change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
+        if repository.is_partial():
+            raise BugcastError(f"this partial clone lacks the files to compare; {PARTIAL_CLONE_REMEDY}") from None
+        raise
+
+
+def _change_between(repository: Repository, base: bytes, head: bytes) -> Change:
+    diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
+    change = _change(f"the change since {base[:7].decode()}", repository, base, base, diff, merged=[])
     return replace(change, messages=repository.messages(base, head) if change.edits else "")
 
 
@@ -132,7 +156,8 @@ def change_of_texts(base: bytes | None, files: list[EditedText]) -> Change:
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:
     def diff_against(commit: bytes) -> Diff:
-        return _read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
+        with _partial_clone_explained(view):
+            return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
 
     diff = diff_against(head or empty_tree_name(view.hash_name))
     merged_commits = commits_being_merged(view)
@@ -141,15 +166,6 @@ def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Chan
         unread = [edit.blob for diff in change.merged for edit in diff.edits if edit.new_path]
         change.contents.update(view.blobs(blob for blob in unread if blob not in change.contents))
     return replace(change, merged_commits=merged_commits, messages=message_of_revert(view))
-
-
-def _read_diff(repository: Repository, *command: str) -> Diff:
-    try:
-        return read_diff(repository, *command)
-    except GitError:
-        if repository.is_partial():
-            raise BugcastError(f"this partial clone lacks the files to compare; {PARTIAL_CLONE_REMEDY}") from None
-        raise
 
 
 def _change(

@@ -1,13 +1,14 @@
 """Fetching what a CI checkout leaves out. Only the Action does this, and only from the checkout's own origin."""
 
-import posixpath
 import subprocess
 from collections.abc import Collection
 
 from bugcast.git.repository import Repository, environment
 from bugcast.project.committed_settings import named_files
+from bugcast.project.root import SETTINGS_FILE
 from bugcast.support.errors import BugcastError
 
+_FILES_THAT_ARE_READ = ("*.java", "*.gitattributes", ".mailmap", ".git-blame-ignore-revs", SETTINGS_FILE)
 _OBJECTS_AT_ONCE = 50_000
 # These are the options of git's own fetch of missing objects. The server must not assume that we have any of them.
 _SETTINGS_FOR_OBJECTS = ("-c", "fetch.negotiationAlgorithm=noop")
@@ -20,15 +21,15 @@ def fetch_commit(repository: Repository, revision: str, *options: str) -> bool:
 
 
 def fill_partial_clone(repository: Repository, commits: list[str]) -> None:
-    """Fetch each version of the Java files up to these commits, and their settings. Other files are not fetched."""
+    """Fetch each version of the files that bugcast reads, up to these commits. No other file is fetched."""
     _fetch_objects(repository, _missing(repository, commits, "--filter=blob:none"))  # A `tree:0` clone lacks trees.
     missing = _missing(repository, commits)
-    trees = {commit: repository.tree(commit.encode()) for commit in commits}
-    # Such files are .bugcast.toml, .gitattributes, .mailmap and .git-blame-ignore-revs.
-    hidden = {blob for tree in trees.values() for path, blob in tree.items() if posixpath.basename(path)[0] == "."}
-    _fetch_objects(repository, missing & (hidden | _java_versions(repository, commits)))
-    named = {tree.get(path) for commit, tree in trees.items() for path in named_files(repository, commit.encode())}
-    _fetch_objects(repository, missing & named)
+    _fetch_objects(repository, missing & _versions_that_are_read(repository, commits))
+    for commit in map(str.encode, commits):
+        tree = repository.tree(commit)
+        named = missing.intersection(tree[path] for path in named_files(repository, commit) if path in tree)
+        _fetch_objects(repository, named)
+        missing -= named
 
 
 def _missing(repository: Repository, commits: list[str], *options: str) -> set[bytes]:
@@ -36,11 +37,11 @@ def _missing(repository: Repository, commits: list[str], *options: str) -> set[b
     return {line.removeprefix(b"?") for line in listing.split()}
 
 
-def _java_versions(repository: Repository, commits: list[str]) -> set[bytes]:
+def _versions_that_are_read(repository: Repository, commits: list[str]) -> set[bytes]:
     history = repository.run("rev-list", *commits, "--")
     options = "--stdin", "--root", "-r", "-m", "--raw", "--no-abbrev", "--no-renames", "--no-commit-id"
     versions = set()
-    for line in repository.run("diff-tree", *options, "--", "*.java", stdin=history).splitlines():
+    for line in repository.run("diff-tree", *options, "--", *_FILES_THAT_ARE_READ, stdin=history).splitlines():
         _old_mode, _new_mode, _old_blob, new_blob, _rest = line.split(b" ", 4)
         versions.add(new_blob)
     return versions
