@@ -12,6 +12,7 @@ import pytest
 
 import bugcast as api
 from repos import CART, Repo, cart, worse_cart
+from systems import IS_WINDOWS
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_an_explanation_has_every_fix_and_reason(shop):
     ("call", "cause"),
     [
         (lambda: api.rank("nowhere"), "no such file"),
-        (lambda: api.rank("x" * 5000), "too long"),
+        (lambda: api.rank("x" * 5000), "no such file" if IS_WINDOWS else "too long"),
         (lambda: api.rank(["src"]), "expected the path"),
         (lambda: api.rank(by="class"), "`by`"),
         (lambda: api.rank(top=0), "`top`"),

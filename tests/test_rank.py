@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from repos import CART, MAIN, cart, java, method
+from systems import IS_WINDOWS
 
 TOTAL = "Cart.total(int)"
 
@@ -151,12 +152,12 @@ def test_csv_holds_what_json_does(shop, rank, bugcast):
 
 
 def test_users_text_stays_text(repo, bugcast):
-    path = "=cmd()[red]\x1b[2J.java"
+    path = "=cmd()[red].java" if IS_WINDOWS else "=cmd()[red]\x1b[2J.java"  # Windows forbids control characters.
     repo.commit("Start", {path: cart()})
     repo.commit("fix: [/bold] \x1b]0;x\x07 :smile: total (dev-a via dev-b)", {path: cart(total=1)}, days=300)
     for arguments in (["rank", repo.path, "--by", "method"], ["explain", repo.path / path]):
         shown = bugcast(*arguments).out
-        assert r"=cmd()[red]\x1b[2J.java" in shown
+        assert path.replace("\x1b", r"\x1b") in shown
         assert r"[/bold] \x1b]0;x\x07 :smile: total" in shown
         assert "\x1b" not in shown
         assert "dev-a" not in shown

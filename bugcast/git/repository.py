@@ -96,9 +96,13 @@ class Repository:
         """Say whether this clone was made with a filter, and so may lack blobs."""
         return any((self.common_dir / "objects" / "pack").glob("*.promisor"))
 
-    def ancestry(self, commit: bytes) -> list[list[bytes]]:
-        """List all commits up to this one, parents first. Each entry is a name followed by the names of its parents."""
-        listing = self.run("rev-list", "--topo-order", "--reverse", "--parents", commit.decode(), "--")
+    def ancestry(self, commit: bytes, after: bytes | None = None) -> list[list[bytes]]:
+        """List all commits up to this one, parents first. Each entry is a name followed by the names of its parents.
+
+        The commit `after` and its ancestors are left out.
+        """
+        commits = f"{after.decode()}..{commit.decode()}" if after else commit.decode()
+        listing = self.run("rev-list", "--topo-order", "--reverse", "--parents", commits, "--")
         return [line.split() for line in listing.splitlines()]
 
     def parents(self, commits: Iterable[bytes]) -> dict[bytes, list[bytes]]:

@@ -107,20 +107,21 @@ class CommitTable:
         )
 
     def followed_by(self, later: Self) -> Self:
-        """Return one table of these commits and those that came after them."""
+        """Return one table of these commits and those that came after them. `later` begins with the last of these."""
+        shift = len(self) - 1
         return type(self)(
-            names=np.concatenate([self.names, later.names]),
-            numbers=np.concatenate([self.numbers, later.numbers]),
-            time=np.concatenate([self.time, later.time]),
-            change=np.concatenate([self.change, later.change + len(self)]),
-            weight=np.concatenate([self.weight, later.weight]),
-            files=np.concatenate([self.files, later.files]),
-            changes_code=np.concatenate([self.changes_code, later.changes_code]),
-            own_chance=np.concatenate([self.own_chance, later.own_chance]),
-            fix_chance=np.concatenate([self.fix_chance, later.fix_chance]),
-            author=np.concatenate([self.author, later.author]),
+            names=np.concatenate([self.names, later.names[1:]]),
+            numbers=np.concatenate([self.numbers, later.numbers[1:]]),
+            time=np.concatenate([self.time, later.time[1:]]),
+            change=np.concatenate([self.change, later.change[1:] + shift]),
+            weight=np.concatenate([self.weight, later.weight[1:]]),
+            files=np.concatenate([self.files, later.files[1:]]),
+            changes_code=np.concatenate([self.changes_code, later.changes_code[1:]]),
+            own_chance=np.concatenate([self.own_chance, later.own_chance[1:]]),
+            fix_chance=np.concatenate([self.fix_chance, later.fix_chance[1:]]),
+            author=np.concatenate([self.author, later.author[1:]]),
             threshold=self.threshold,
-            titles=self.titles | {fix + len(self): title for fix, title in later.titles.items()},
+            titles=self.titles | {fix + shift: title for fix, title in later.titles.items() if fix},
         )
 
     def __len__(self) -> int:

@@ -7,7 +7,6 @@ A commit's time is its committer's date, with these exceptions:
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from bugcast.history.alignment import longest_rising
 from bugcast.history.branches import branches
@@ -43,11 +42,12 @@ def corrected_times(commits: Sequence[Commit], parents: list[list[int]]) -> list
     return corrected
 
 
-def need_no_correction(commits: Sequence[Commit], parent_time: int) -> bool:
-    """Say that these commits, made in a row after a parent with a sound date, keep their dates and change no other."""
-    times = [parent_time, *(commit.time for commit in commits)]
-    in_order = all(0 <= later - earlier <= _LONGEST_UNCONFIRMED_PAUSE for earlier, later in pairwise(times))
-    return parent_time >= _EARLIEST and in_order and all(map(_dates_agree, commits))
+def need_no_correction(commits: Sequence[Commit], start: bytes, start_time: int) -> bool:
+    """Say that these commits, which descend from a start with a sound date, keep their dates and change no other."""
+    times = {start: start_time} | {commit.name: commit.time for commit in commits}
+    pauses = (commit.time - times[parent] for commit in commits for parent in commit.parents)
+    in_order = all(0 <= pause <= _LONGEST_UNCONFIRMED_PAUSE for pause in pauses)
+    return start_time >= _EARLIEST and in_order and all(map(_dates_agree, commits))
 
 
 def _dates_agree(commit: Commit) -> bool:

@@ -12,14 +12,10 @@ from bugcast.history.log import Log
 from bugcast.history.marks import NO_MARK, mark_of
 from bugcast.history.past import Past
 from bugcast.history.patches import TOO_LARGE
-from bugcast.history.versions import Start, Version, file_versions, needed_for
+from bugcast.history.versions import Start, TooShortError, Version, file_versions, needed_for
 from bugcast.support.errors import BugcastError
 
 _VERSIONS_PER_REPORT = 2000
-
-
-class TooShortError(Exception):
-    """A history that began at a `Start` was asked for a past that is no longer in the cache."""
 
 
 class TooLargeError(BugcastError):

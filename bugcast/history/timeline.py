@@ -10,12 +10,13 @@ import numpy as np
 
 from bugcast.history.change_features import NAMES, change_features, changes_code
 from bugcast.history.commit_table import CommitTable
+from bugcast.history.commits import Commit
 from bugcast.history.dates import need_no_correction
 from bugcast.history.fixes import FixRule
-from bugcast.history.index import History, TooShortError
+from bugcast.history.index import History
 from bugcast.history.log import Log
 from bugcast.history.past import Past
-from bugcast.history.versions import Start, Tree
+from bugcast.history.versions import Start, TooShortError, Tree
 from bugcast.support.arrays import Floats
 from bugcast.support.packing import pack, unpack
 
@@ -122,27 +123,48 @@ class Timeline:
         ignored = set(self._ignored)
         is_ignored = [commit.name in ignored for commit in commits]
         chances = np.where(is_ignored, 0.0, self._rule.chances(commits, self._log.cache))
-        table = CommitTable.of(commits, chances, self._rule.threshold, authors)
-        return self._checkpoint.commit_table.followed_by(table) if self._checkpoint else table
+        if not self._checkpoint:
+            return CommitTable.of(commits, chances, self._rule.threshold, authors)
+        # A stand-in for the checkpoint's commit leads, so that a merge into that commit still has its first parent.
+        earlier = self._checkpoint.commit_table
+        stand_in = Commit(self._checkpoint.start.commit, [], int(earlier.time[-1]), commits[0].author, "", [])
+        later = CommitTable.of([stand_in, *commits], np.insert(chances, 0, 0.0), self._rule.threshold, authors)
+        return earlier.followed_by(later)
 
     def _resume(self) -> bool:
         """Go on from the nearest checkpoint, and say whether there was one."""
         since: list[list[bytes]] = []
         for time, names in self._log.repository.mainline(self._commit, _MOST_COMMITS_AFTER_CHECKPOINT):
-            name, *parents = names
-            key = self._key_prefix + name
+            key = self._key_prefix + names[0]
             if packed := self._log.cache.get("checkpoint", [key]).get(key):
-                return self._go_on_from(unpack(packed, _Checkpoint), time, since[::-1])
-            if len(parents) != 1:  # A merge needs the files of its other parent, which a checkpoint does not hold.
-                break
+                ancestry = self._commits_after(names[0], since[::-1])
+                if ancestry is not None:
+                    return self._go_on_from(unpack(packed, _Checkpoint), time, ancestry)
             since.append(names)
         return False
 
+    def _commits_after(self, start: bytes, mainline: list[list[bytes]]) -> list[list[bytes]] | None:
+        """Return the mainline since a commit with the branches that it merged, or None if they cannot go on from it.
+
+        A branch that forked earlier needs the files of its fork, which that commit's checkpoint does not hold.
+        """
+        if all(len(parents) == 1 for _, *parents in mainline):
+            return mainline
+        ancestry = self._log.repository.ancestry(self._commit, after=start)
+        known = {start, *(name for name, *_ in ancestry)}
+        all_descend = all(parents and known.issuperset(parents) for _, *parents in ancestry)
+        return ancestry if all_descend and len(ancestry) <= _MOST_COMMITS_AFTER_CHECKPOINT else None
+
     def _go_on_from(self, checkpoint: _Checkpoint, committer_time: int, ancestry: list[list[bytes]]) -> bool:
         """Take the checkpoint, unless a date at it or after it is odd: only the whole history can put that right."""
-        history = History(self._log, ancestry, checkpoint.ignored, checkpoint.start)
+        try:
+            history = History(self._log, ancestry, checkpoint.ignored, checkpoint.start)
+        except TooShortError:
+            return False
         was_corrected = checkpoint.commit_table.time[-1] != committer_time
-        if ancestry and (was_corrected or not need_no_correction(history.commits, committer_time)):
+        if ancestry and (
+            was_corrected or not need_no_correction(history.commits, checkpoint.start.commit, committer_time)
+        ):
             return False
         self.history = history
         self._checkpoint = checkpoint

@@ -12,6 +12,10 @@ from bugcast.history.commits import Commit, Edit
 _RECENT_COMMITS = 32
 
 
+class TooShortError(Exception):
+    """A history that began at a `Start` needs something from before it, such as a past that has left the cache."""
+
+
 @dataclass(eq=False, slots=True)
 class Version:
     """A version is a file as one commit left it. A deletion has a version too.
@@ -82,12 +86,15 @@ class Start(Struct, array_like=True):
 class _MergedTree:
     """This finds files in the tree of a branch that is being merged, where they may have other paths."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, is_from_start: bool) -> None:
         self._tree = tree
+        self._is_from_start = is_from_start
 
     def same_file(self, edit: Edit, base: Version | None) -> Version | None:
         """Return the branch's version of the file that the merge's edit changes."""
         at_same_path = self._tree.get(edit.new_path) or self._tree.get(edit.old_path)
+        if self._is_from_start and not (at_same_path and at_same_path.commit.edits):
+            raise TooShortError  # A start holds neither the blobs of its files nor where they came from.
         if at_same_path:
             return at_same_path
         if base:  # The first parent renamed the file after the branch had forked, or keeps it in a subtree.
@@ -118,7 +125,7 @@ def file_versions(
     versions: list[Version] = []
     for commit_index, commit in enumerate(commits, start.commit_count if start else 0):
         tree, *branch_trees = [trees[parent] for parent in commit.parents] or [{}]
-        merged_trees = list(map(_MergedTree, branch_trees))
+        merged_trees = [_MergedTree(branch_tree, is_from_start=bool(start)) for branch_tree in branch_trees]
         bases = [tree.get(edit.old_path) for edit in commit.edits]
         results = [
             _version_after(commit, commit_index, position, bases, merged_trees) for position in range(len(bases))
