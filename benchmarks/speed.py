@@ -64,8 +64,18 @@ class Clone:
         """Make one commit on top of the one that the benchmark began with, whose history is in the cache."""
         self.reset()
         self.stage_edits(paths)
+        self.run_dated("commit", "--message=Fix a leak", days_later=days_later)
+
+    def merge_edits(self, ours: Sequence[str], theirs: Sequence[str]) -> None:
+        """Make two such commits side by side and merge them, as `git pull` does."""
+        self.commit_edits(theirs)
+        other_side = self.run("git", "rev-parse", "HEAD")
+        self.commit_edits(ours)
+        self.run_dated("merge", "--no-edit", other_side)
+
+    def run_dated(self, *git_arguments: str, days_later: int = 0) -> None:
         date = int(self.run("git", "log", "-1", "--format=%ct")) + days_later * SECONDS_IN_A_DAY
-        self.run("env", f"GIT_COMMITTER_DATE={date} +0000", "git", *GIT_IDENTITY, "commit", "--message=Fix a leak")
+        self.run("env", f"GIT_COMMITTER_DATE={date} +0000", "git", *GIT_IDENTITY, *git_arguments)
 
 
 class Benchmark:
@@ -131,6 +141,10 @@ class Benchmark:
             self.clone.commit_edits(self.five_latest_files[:2], days_later)
             self.clone.stage_edits(self.five_latest_files)
 
+        def merge_and_stage() -> None:
+            self.clone.merge_edits(self.five_latest_files[:2], self.five_latest_files[2:4])
+            self.clone.stage_edits(self.five_latest_files)
+
         self.time_bugcast("check --staged", "no Java", peer="PMD", runs=RUNS_OF_CHECK)
         for output_format in ("text", "json", "markdown", "github", "sarif", "gitlab"):
             command = f"check --staged --format {output_format}"
@@ -139,6 +153,8 @@ class Benchmark:
         move_anchor = partial(commit_and_stage, DAYS_TO_THE_NEXT_ANCHOR)
         state = "the same at a new anchor"
         self.time_bugcast("check --staged", state, peer="PMD", prepare=move_anchor, runs=RUNS_OF_CHECK)
+        state = "the same after a merge"
+        self.time_bugcast("check --staged", state, peer="PMD", prepare=merge_and_stage, runs=RUNS_OF_CHECK)
 
     def time_editor(self) -> None:
         editor = Editor(self.clone.folder, self.thousand_line_file)

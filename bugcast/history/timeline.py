@@ -162,9 +162,8 @@ class Timeline:
         except TooShortError:
             return False
         was_corrected = checkpoint.commit_table.time[-1] != committer_time
-        if ancestry and (
-            was_corrected or not need_no_correction(history.commits, checkpoint.start.commit, committer_time)
-        ):
+        are_later_dates_sound = need_no_correction(history.commits, checkpoint.start.commit, committer_time)
+        if ancestry and (was_corrected or not are_later_dates_sound):
             return False
         self.history = history
         self._checkpoint = checkpoint
