@@ -213,6 +213,7 @@ def test_a_partial_checkout_that_cannot_be_filled_never_passes_a_gate(shop, chec
     clone.git("remote", "set-url", "origin", str(tmp_path / "gone"))
     job = runner.run(clone.path, {}, api, tmp_path / "caches", fail_on="high")
     assert not job.passed
+    assert "does not appear to be a git repository" in job.log
     assert "leave out its `filter` and `sparse-checkout`" in job.log
 
 

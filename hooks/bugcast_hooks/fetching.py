@@ -7,6 +7,8 @@ from bugcast.git.repository import Repository, environment
 from bugcast.project.committed_settings import named_files
 from bugcast.project.root import SETTINGS_FILE
 from bugcast.support.errors import BugcastError
+from bugcast.support.text import printable
+from bugcast_hooks.command import notify
 
 _FILES_THAT_ARE_READ = ("*.java", "*.gitattributes", ".mailmap", ".git-blame-ignore-revs", SETTINGS_FILE)
 _OBJECTS_AT_ONCE = 50_000
@@ -65,7 +67,7 @@ def _fetch(
     settings: Collection[str] = (),
     stdin: bytes = b"",
 ) -> bool:
-    """Fetch with the credentials that actions/checkout left."""
+    """Fetch with the credentials that actions/checkout left. If that fails, the log gets git's reason."""
     fetch = "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"
     done = subprocess.run(
         ["git", *settings, *fetch, *options, "--", "origin", *revisions],
@@ -75,4 +77,7 @@ def _fetch(
         capture_output=True,
         check=False,
     )
+    if done.returncode:
+        complaint = " ".join(done.stderr.decode(errors="replace").split())
+        notify(f"git fetch failed: {printable(complaint)}")
     return done.returncode == 0
