@@ -1,6 +1,6 @@
 """Print the figures of docs/findings.md: how well undone fixes and missed copies are found, and how often they speak.
 
-Give it the folders of some clones. The step `weights` fits the weights of a change's copies, on training projects.
+Give it the folders of some clones.
 """
 
 import argparse
@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 from findings_replay import (
     Future,
     commit_on,
@@ -22,10 +21,8 @@ from findings_replay import (
 
 from bugcast.findings.inspector import Inspector
 from bugcast.findings.missed import strongest
-from bugcast.findings.strength import FOR_A_CHANGE, LEAST_FOR_A_CHANGE, Signs, signs_of
+from bugcast.findings.strength import LEAST_FOR_A_CHANGE
 from bugcast.project.snapshot import Snapshot
-
-_MOST_WEIGHT_OF_A_COMMIT = 3  # The many copies that one commit left alone must not outweigh all the others.
 
 
 def print_reversals(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
@@ -41,9 +38,9 @@ def print_reversals(name: str, snapshot: Snapshot, options: argparse.Namespace) 
 
 def print_commits(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
     stopped, declared, advised = [], 0, 0
-    replayed = 0
+    replayed = []
     for commit, change in mainline_changes(snapshot, options.most):
-        replayed += 1
+        replayed.append(commit.name)
         findings = findings_of(Inspector(snapshot.at(commit.parents[0], is_current=True)), change)
         rules = {"declared" if finding.declared else finding.rule for finding in findings}
         print(name, commit.name[:7].decode(), *sorted(rules), file=sys.stderr)
@@ -51,7 +48,12 @@ def print_commits(name: str, snapshot: Snapshot, options: argparse.Namespace) ->
             stopped.append(commit.name[:7].decode())
         declared += "declared" in rules
         advised += "missed-copy" in rules
-    print(f"{name}: {replayed} commits, {advised} with a missed copy, {declared} declared, stopped: {stopped}")
+    assert snapshot.commit
+    of_any_kind = [names[0] for _, names in snapshot.log.repository.mainline(snapshot.commit)].index(replayed[0]) + 1
+    print(
+        f"{name}: {len(replayed)} commits that changed production code, among {of_any_kind} in all;"
+        f" {advised} with a missed copy, {declared} declared, stopped: {stopped}"
+    )
 
 
 def print_halves(name: str, snapshot: Snapshot, options: argparse.Namespace) -> None:
@@ -84,35 +86,6 @@ def print_later(name: str, snapshot: Snapshot, options: argparse.Namespace) -> N
     )
 
 
-def print_weights(folders: list[Path], most: int) -> None:
-    """Tell the other places that a fix edited alike from the copies that commits left alone."""
-    from sklearn.linear_model import LogisticRegression
-
-    rows: list[Signs] = []
-    labels: list[bool] = []
-    weights: list[float] = []
-
-    def add(copies: list[Signs], are_edited: list[bool]) -> None:
-        rows.extend(copies)
-        labels.extend(are_edited)
-        for is_edited in are_edited:
-            weights.append(1 / sum(are_edited) if is_edited else min(1, _MOST_WEIGHT_OF_A_COMMIT / len(copies)))
-
-    for folder in folders:
-        with opened(folder) as snapshot:
-            for half in half_applied(snapshot, most // 5):
-                copies = copies_of(snapshot, half.change)
-                add([signs_of(one.copy, one.circumstances) for one in copies], list(map(half.is_other_place, copies)))
-            for _, change in mainline_changes(snapshot, most):
-                copies = copies_of(snapshot, change)
-                add([signs_of(one.copy, one.circumstances) for one in copies], [False] * len(copies))
-    names = [name for name, weight in FOR_A_CHANGE._asdict().items() if weight and name != "always"]
-    table = np.array([[getattr(row, name) for name in names] for row in rows], np.float64)
-    model = LogisticRegression(max_iter=500).fit(table, labels, sample_weight=weights)
-    for name, weight in zip(["always", *names], [*model.intercept_, *model.coef_[0]], strict=True):
-        print(f"{name}={weight:.2f},")
-
-
 STEPS: dict[str, Callable[[str, Snapshot, argparse.Namespace], None]] = {
     "reversals": print_reversals,
     "commits": print_commits,
@@ -124,14 +97,11 @@ STEPS: dict[str, Callable[[str, Snapshot, argparse.Namespace], None]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=[*STEPS, "weights"])
+    parser.add_argument("step", choices=STEPS)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--most", type=int, default=150, help="how many fixes, commits or findings of each clone")
     parser.add_argument("--day", default="2019-01-01", help="the date of the audit of the step `later`")
     options = parser.parse_args()
-    if options.step == "weights":
-        print_weights(options.clones, options.most)
-        return
     for folder in options.clones:
         with opened(folder) as snapshot:
             STEPS[options.step](folder.name, snapshot, options)

@@ -1,8 +1,9 @@
-"""Compare, by CPU time, a cold `audit` with a cold `rank`, and see how `audit` grows in a repository full of copies."""
+"""Measure in CPU time what the findings about fixes cost: in `check`, in a cold `audit`, and among many copies."""
 
 import argparse
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,12 +24,44 @@ COPY = """class Part{number} {{
 """
 
 
-def cold_cpu_seconds(command: str, checkout: Path) -> float:
-    shutil.rmtree(checkout / ".git/bugcast", ignore_errors=True)
+BUGCAST = "import runpy; runpy.run_module('bugcast', run_name='__main__')"
+# With this before it, the findings about fixes are not even imported.
+WITHOUT_FINDINGS = """import sys, types
+sys.modules["bugcast.findings.inspection"] = types.SimpleNamespace(findings_of_change=lambda *arguments: [])
+sys.modules["bugcast.findings.inspector"] = types.SimpleNamespace(Inspector=lambda snapshot: None)
+"""
+RUNS_OF_CHECK = 9
+FILES_EDITED = 5
+
+
+def cpu_seconds(program: str, checkout: Path, *arguments: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "bugcast", command, str(checkout)], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-c", program, *arguments], cwd=checkout, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def cold_cpu_seconds(command: str, checkout: Path) -> float:
+    shutil.rmtree(checkout / ".git/bugcast", ignore_errors=True)
+    return cpu_seconds(BUGCAST, checkout, command)
+
+
+def cpu_seconds_of_check(checkout: Path) -> tuple[float, float]:
+    """Change a condition in each of five files, and return the median time without the findings and with them."""
+    texts = {path: path.read_bytes() for path in sorted(checkout.glob("**/src/main/**/*.java"))}
+    editable = [path for path, text in texts.items() if b" > 0)" in text]
+    edited = editable[:: max(len(editable) // FILES_EDITED, 1)][:FILES_EDITED]
+    try:
+        for path in edited:
+            path.write_bytes(texts[path].replace(b" > 0)", b" >= 0)", 1))
+        without, with_them = [], []
+        for _ in range(RUNS_OF_CHECK):
+            without.append(cpu_seconds(WITHOUT_FINDINGS + BUGCAST, checkout, "check"))
+            with_them.append(cpu_seconds(BUGCAST, checkout, "check"))
+    finally:
+        for path in edited:
+            path.write_bytes(texts[path])
+    return statistics.median(without), statistics.median(with_them)
 
 
 def full_of_copies(folder: Path, copies: int) -> Path:
@@ -51,6 +84,8 @@ def main() -> None:
     for checkout in options.checkouts:
         rank, audit = (cold_cpu_seconds(command, checkout) for command in ("rank", "audit"))
         print(f"{checkout.name}: rank {rank:.1f} s, audit {audit:.1f} s, {audit / rank:.2f}x")
+        without, with_them = cpu_seconds_of_check(checkout)
+        print(f"{checkout.name}: check {with_them:.2f} s, {without:.2f} s without findings, {with_them / without:.2f}x")
     for copies in options.copies:
         with tempfile.TemporaryDirectory() as folder:
             print(f"{copies} copies: {cold_cpu_seconds('audit', full_of_copies(Path(folder, 'copies'), copies)):.1f} s")

@@ -215,8 +215,9 @@ HELPER = "    String code(Item item, Shelf shelf) {\n" + GUARD + "        return
         {READER: GUARDED.replace(GUARD, "").replace("    String label", HELPER + "    String label")},
         {READER: GUARDED.replace("shelf == null", "Objects.isNull(shelf)")},
         {READER: GUARDED.replace(GUARD, "").replace("shelf.aisle().trim()", 'shelf == null ? "" : shelf.aisle()')},
+        {READER: FIXED.replace("shelf.aisle().trim()", 'Optional.ofNullable(shelf).map(Shelf::aisle).orElse("")')},
     ],
-    ids=["method deleted", "file deleted", "method moved", "guard moved", "guard reworded", "guard folded in"],
+    ids=["method deleted", "file deleted", "method moved", "guard moved", "guard reworded", "folded in", "Optional"],
 )
 def test_moving_rewriting_or_deleting_the_code_undoes_nothing(fixed, check, files):
     fixed.write(files)
@@ -225,6 +226,12 @@ def test_moving_rewriting_or_deleting_the_code_undoes_nothing(fixed, check, file
 
 def test_undoing_a_commit_that_was_no_fix_is_no_finding(repo, check):
     started(repo).commit("Count in longs", {READER: FIXED})
+    repo.write({READER: BUGGY})
+    assert check(repo)["findings"] == []
+
+
+def test_landing_again_what_a_revert_took_out_is_no_finding(repo, check):
+    started(repo).commit("fix: revert the cast until the next release", {READER: FIXED})
     repo.write({READER: BUGGY})
     assert check(repo)["findings"] == []
 
@@ -345,16 +352,38 @@ def test_a_small_edit_names_its_copy_with_a_patch(repo, check):
     "edited",
     [
         BUGGY.replace("total", "bytes"),
+        BUGGY.replace("        for (", "        boolean isFirst = true;\n        for ("),
         BUGGY.replace("        return total;", '        LOG.debug("size " + total);\n        return total;'),
         BUGGY.replace("        return total;\n    }", "        return total;\n    }\n\n    void reset() {\n    }"),
         BUGGY.replace("total += (int) region.count();", "int count = (int) region.count();\n total += count;"),
         BUGGY.replace("(Region region", "(final Region region"),
     ],
-    ids=["rename", "logging", "new method", "new local", "final"],
+    ids=["rename", "unused local", "logging", "new method", "new local", "final"],
 )
 def test_an_edit_that_changes_no_behaviour_has_no_copies(repo, check, edited):
     started(repo, **{WRITER: COPY}).write({READER: edited})
     assert check(repo)["findings"] == []
+
+
+def test_a_field_that_becomes_volatile_names_its_twin(repo, check):
+    fields = "    private Meter meter;\n    private {}State state = State.CREATED;\n    private Clock clock;\n"
+    text = "class {} {{\n" + fields + "}}\n"
+    started(repo, **{READER: text.format("Reader", ""), WRITER: text.format("Writer", "")})
+    repo.write({READER: text.format("Reader", "volatile ")})
+    (finding,) = check(repo)["findings"]
+    apply(repo, finding["patch"])
+    assert text_of(repo, WRITER) == text.format("Writer", "volatile ")
+
+
+@pytest.mark.parametrize(("test", "is_named"), [("item == null", True), ("shelf == null", False)])
+def test_only_a_test_of_the_same_variable_counts_as_the_same_guard(repo, check, test, is_named):
+    copy = FIXED.replace("Reader", "Writer").replace(
+        "        Shelf shelf", f"        if ({test}) return null;\n        Shelf shelf"
+    )
+    started(repo, **{READER: FIXED, WRITER: copy}).write(
+        {READER: FIXED.replace("        String aisle", "        if (shelf == null) return null;\n        String aisle")}
+    )
+    assert [finding["path"] for finding in check(repo)["findings"]] == ([WRITER] if is_named else [])
 
 
 def test_a_copy_in_a_test_or_one_that_is_silenced_is_not_named(repo, check):
@@ -410,6 +439,16 @@ def test_a_missing_guard_is_written_with_the_names_and_imports_of_the_copy(repo)
 def test_a_comment_dismisses_a_finding_for_good(missed, comment):
     missed.commit("Explain", {WRITER: COPY.replace("Each part counts.", comment.format(commit=missed.overflow))})
     assert api.audit(missed.path).findings == []
+
+
+@pytest.mark.parametrize(("modifier", "findings"), [("", 1), ("final ", 0)])
+def test_a_field_that_is_final_in_the_copy_needs_no_guard(repo, modifier, findings):
+    unguarded = FIXED.replace("private final Meter meter = new Meter();", "private Meter meter;")
+    copy = unguarded.replace("Reader", "Writer").replace("private Meter", f"private {modifier}Meter")
+    started(repo, **{READER: unguarded, WRITER: copy})
+    guarded = unguarded.replace("        long total", "        if (meter == null) return 0;\n        long total")
+    repo.commit("fix: a closed reader has no meter", {READER: guarded})
+    assert len(api.audit(repo.path).findings) == findings
 
 
 def test_a_fix_that_was_taken_back_is_no_evidence(missed):

@@ -37,6 +37,7 @@ _METHOD_HEAD = re.compile(
 )
 _DECLARED = re.compile(rb"(?:\w |[>\]]|\.\.\.)([a-z_][\w$]*+)(?:[;:,)]|=(?!=))|(\w++)(?:,(\w++))?\)?->")
 _BEFORE_A_VALUE = re.compile(rb"\b(?:return|throw|else|assert|case|instanceof) ")
+_NULL_TEST = re.compile(rb"([\w$]++)(?:\(\))?[!=]=null\b|\bnull[!=]=(?:[\w$]++\.)*+([\w$]++)")
 _STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
 _LONGEST_METHOD = 500  # No more statements are looked at on each side, so that a huge table costs little.
 _STATEMENTS_REMEMBERED = 1 << 16
@@ -83,6 +84,11 @@ def declared_in(statements: list[bytes]) -> set[bytes]:
     """Return the variables and parameters that these statements declare."""
     code = _BEFORE_A_VALUE.sub(b"", b"".join(statements))
     return {name for groups in _DECLARED.findall(code) for name in groups if name}
+
+
+def tested_for_null(statements: list[bytes]) -> set[bytes]:
+    """Return the variables and getters that these statements compare with null."""
+    return {left or right for left, right in _NULL_TEST.findall(b"".join(statements))}
 
 
 def is_variable(name: bytes) -> bool:

@@ -17,6 +17,7 @@ from bugcast.findings.code import (
     key_of,
     method_name,
     parts_of,
+    tested_for_null,
     words_of,
 )
 from bugcast.findings.edits import FileEdit
@@ -28,10 +29,13 @@ from bugcast.results.findings import Original
 from bugcast.support.text import file_name
 
 _LEAST_EVIDENCE_FOR_A_COMPANION = 2
+_LEAST_STATEMENTS_OF_A_CLONE = 5
 _MOST_PLACES_IN_A_FILE = 50
+_COMMON_WORDS = frozenset(b"if else new null true false".split())
 _OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
 _CALL_ON_A_VARIABLE = re.compile(rb"(?<![\w.])([a-z]\w*)\.(\w+)\(")
 _NAME_PART = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_FINAL_FIELD = re.compile(rb"(?:private|protected|public) final [^=(;{\n]*?([\w$]+)[;=]")
 _OWN_FIELD = re.compile(rb"\bthis\.([\w$]+)")
 
 
@@ -61,11 +65,19 @@ class Copy:
         return self.edit.old.statements[around.start : max(around.stop, self.repair.old_end)]
 
     @property
+    def is_in_the_edited_method(self) -> bool:
+        return self.code.content == self.edit.new_content and self.repair.new_start - 1 in self._positions_of_method
+
+    @property
     def is_handled_otherwise(self) -> bool:
         """Tell whether the method already does, somewhere else, what the repair brought in."""
-        if self.code.content == self.edit.new_content and self.repair.new_start - 1 in self._positions_of_method:
+        if self.is_in_the_edited_method:
             return False  # It does, but that is the repair itself.
-        brought = self._here(words_of(self.repair.added) - words_of(self.original_method)) - {b"if", b"else", b"new"}
+        if guarded := self._here(self.repair.guarded - tested_for_null(self.original_method)):
+            # A field that is final here, and was not there, has its value from the start.
+            always_set = _final_fields(self.code) - self._here(_final_fields(self.edit.old))
+            return guarded <= tested_for_null(self.method) | always_set
+        brought = self._here(words_of(self.repair.added) - words_of(self.original_method)) - _COMMON_WORDS
         brought = {word for word in brought if not is_string(word)}
         if brought and brought <= words_of(self.method):
             return True
@@ -133,6 +145,15 @@ class Copy:
         return len(ours & theirs) / max(len(ours | theirs), 1)
 
     @property
+    def is_the_whole_method(self) -> bool:
+        """Tell whether the two methods are the same throughout, up to names, and too long for that to be chance."""
+        ours, theirs = (
+            [key_of(statement) for statement in method if statement != b"}"]
+            for method in (self.original_method, self.method)
+        )
+        return ours == theirs and len(ours) >= _LEAST_STATEMENTS_OF_A_CLONE
+
+    @property
     def has_same_method_name(self) -> bool:
         return method_name(self.method[0]) == method_name(self.original_method[0])
 
@@ -195,12 +216,16 @@ class Copy:
         return {self.match.names.get(word, word) for word in words}
 
 
+def _final_fields(code: Code) -> set[bytes]:
+    return set(_FINAL_FIELD.findall(b"\n".join(code.statements)))
+
+
 def _class_name(path: str) -> bytes:
     return os.fsencode(file_name(path).removesuffix(".java"))
 
 
 def _name_parts(names: Iterable[bytes]) -> set[bytes]:
-    return {part.lower() for name in names for part in _NAME_PART.findall(name)}
+    return {part.lower() for name in names if not is_string(name) for part in _NAME_PART.findall(name)}
 
 
 def copies_in(

@@ -54,7 +54,13 @@ class FileEdit:
 
     def touches(self, match: Match) -> bool:
         """Tell whether the edit changed anything at this place of its new code."""
-        return any(repair.new_start <= match.end and match.start <= repair.new_end for repair in self.repairs)
+        for repair in self.repairs:
+            if repair.after and match.start < match.end:
+                if repair.new_start < match.end and match.start < repair.new_end:
+                    return True
+            elif repair.new_start <= match.end and match.start <= repair.new_end:
+                return True  # One of the two is only a gap between statements, so being beside it counts.
+        return False
 
     def original(self, repairs: list[Repair]) -> Original:
         """Show these repairs. The lines are those of the first."""

@@ -181,8 +181,7 @@ class Inspection:
         edit_at = {edit.path: edit for edit in self._production_edits}
         return [
             missed
-            for edit in self.edits
-            for missed in self._search.missed_by_change(edit)
+            for missed in self._search.missed_by_change(self.edits)
             if not (missed.copy.path in edit_at and edit_at[missed.copy.path].touches(missed.copy.match))
         ]
 

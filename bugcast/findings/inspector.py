@@ -20,7 +20,7 @@ from bugcast.project.snapshot import Snapshot
 from bugcast.results.findings import Finding
 from bugcast.scoring.rows import JavaFile
 
-_CACHE_KIND = "fixes with missed copies"
+_CACHE_KIND = "fixes that missed a copy"
 _AUDITS_KEPT = 8
 
 
@@ -126,7 +126,7 @@ class Inspector:
         return not self.snapshot.selection.seems_left_out(path)
 
     def committed_codes(self, paths: list[str]) -> dict[str, Code]:
-        unread = [path for path in paths if path not in self._codes]
+        unread = [path for path in dict.fromkeys(paths) if path not in self._codes]
         contents = self.blobs.read([self.snapshot.committed.blobs[path] for path in unread])
         for path, content in zip(unread, contents, strict=True):
             self._codes[path] = Code(content, self.index.keys_of(path))

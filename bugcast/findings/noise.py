@@ -16,6 +16,8 @@ _THROW = re.compile(rb"throw new ([\w.]+)\(.*")
 _ANNOTATION = re.compile(rb"@[\w.]+(?:\([^()]*\))? ?")
 _TYPE_ARGUMENTS = re.compile(rb"<(?:[A-Z?][\w$?.,\[\]<> ]*)?>")
 _QUALIFIER = re.compile(rb"\b(?:final |public |protected |private |this\.|(?:[a-z]\w*\.){2,}(?=[A-Z]))")
+_FIELD = re.compile(rb"[^=(]*[ >\]](?P<name>[\w$]+)(?P<value>=.*)?;")
+_PLAIN_LOCAL = re.compile(rb"(?!return |throw |else )[\w$.<>,?\[\] ]*[ >\]][\w$]+(?:=(?:null|true|false|-?\d+L?))?;")
 _TOKEN = re.compile(rb"[\w$]+|[^\s#{}();,]")
 _OF_A_DECLARATION = frozenset(b"= [ ] int long boolean byte char double".split())
 
@@ -39,7 +41,28 @@ def is_logging(statement: bytes) -> bool:
 
 def is_worth_repeating(repair: Repair) -> bool:
     """Tell whether a copy of the old code would need this edit for its own sake."""
-    return is_essential(repair) and not _only_regroups(_essence(repair.before), _essence(repair.after))
+    if _corrects_a_field(repair):
+        return True
+    if not is_essential(repair) or _only_declares_locals(repair):
+        return False
+    return not _only_regroups(_essence(repair.before), _essence(repair.after))
+
+
+def _corrects_a_field(repair: Repair) -> bool:
+    """Tell whether a field that keeps its name becomes `volatile`, or gets another value."""
+    if len(repair.before) != 1 or len(repair.after) != 1:
+        return False
+    (before,), (after,) = repair.before, repair.after
+    old_field, new_field = _FIELD.fullmatch(before), _FIELD.fullmatch(after)
+    if not (old_field and new_field and declares_member(before)) or old_field["name"] != new_field["name"]:
+        return False
+    becomes_volatile = b"volatile" in words_of([after]) - words_of([before])
+    return becomes_volatile or _essence([old_field["value"] or b""]) != _essence([new_field["value"] or b""])
+
+
+def _only_declares_locals(repair: Repair) -> bool:
+    """A new local with a plain first value does nothing, until another edit uses it."""
+    return not repair.removed and bool(repair.added) and all(map(_PLAIN_LOCAL.fullmatch, repair.added))
 
 
 def _changes_declarations(repair: Repair) -> bool:

@@ -1,13 +1,14 @@
 """The repairs that the team's fixes made. They depend on the commit alone, so they are cached for good."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct, msgpack
-from numpy.typing import NDArray
 
 from bugcast.findings.code import Code, key_of, parts_of
 from bugcast.findings.noise import is_worth_repeating
@@ -28,8 +29,9 @@ _MOST_REPAIRS = 30
 _NEAR_MISS = 0.5  # A commit with this share of the chance that makes a fix is one if it says so, and is undone whole.
 
 _FIXES_IN_A_BATCH = 100
+_FIXES_IN_A_GROUP = 32
 _REPAIRS_KIND = "repairs"
-_SIGNATURES_KIND = "signatures of repairs"
+_SIGNATURES_KIND = "signatures of fixes"
 _STATEMENTS_IN_A_SIGNATURE = 3
 
 
@@ -45,6 +47,7 @@ class PastFix:
     commit_index: int
     name: bytes
     chance: float
+    title: str  # It is empty unless the fix is a likely one.
     is_fix: bool  # If not, it only came near to counting as one.
     is_likely: bool  # It is sure enough to be called a fix on less evidence.
     files: list[FixedFile]  # These are the files of production code that it edited.
@@ -82,6 +85,7 @@ class PastFixes:
                 commit_index=fix,
                 name=name,
                 chance=float(table.fix_chance[fix]),
+                title=table.titles.get(fix, ""),
                 is_fix=bool(table.is_fix[fix]),
                 is_likely=bool(table.is_likely_fix[fix]),
                 files=_DECODER.decode(packed[name]),
@@ -116,27 +120,28 @@ class PastFixes:
         if not wanted:
             return []
         signatures, owners = self._signatures
-        return self.among(
-            {
-                owner
-                for signature, owner in zip(signatures.tolist(), owners.tolist(), strict=True)
-                if signature in wanted
-            }
-        )
+        is_wanted = np.fromiter(map(wanted.__contains__, signatures), np.bool_, len(signatures))
+        return self.among(owners[is_wanted].tolist())
 
     @cached_property
-    def _signatures(self) -> tuple[NDArray[np.uint32], Ints]:
+    def _signatures(self) -> tuple[list[int], Ints]:
         """These are the signatures of the likely fixes' repairs, and for each the commit index of its fix."""
         cache = self._snapshot.cache
         names = self._table.names[self.likely_indexes].tolist()
-        packed = cache.get(_SIGNATURES_KIND, names)
-        unknown = self._packed_files([name for name in names if name not in packed])
-        computed = {name: _packed_signatures(_DECODER.decode(files)) for name, files in unknown.items()}
+        # Every check needs them all, so they are stored in groups. A new fix changes only the last group.
+        groups = [names[start : start + _FIXES_IN_A_GROUP] for start in range(0, len(names), _FIXES_IN_A_GROUP)]
+        group_at = {hashlib.sha256(b"".join(group)).digest(): group for group in groups}
+        packed = cache.get(_SIGNATURES_KIND, group_at)
+        unknown = {key: group for key, group in group_at.items() if key not in packed}
+        files = self._packed_files([name for group in unknown.values() for name in group])
+        computed = {
+            key: msgpack.encode([_signatures_of_fix(_DECODER.decode(files[name])) for name in group])
+            for key, group in unknown.items()
+        }
         cache.put(_SIGNATURES_KIND, computed)
         packed |= computed
-        signatures = np.frombuffer(b"".join(packed[name] for name in names), np.uint32)
-        counts = np.array([len(packed[name]) // signatures.itemsize for name in names], np.int64)
-        return signatures, np.repeat(self.likely_indexes, counts)
+        of_fixes = [signatures for key in group_at for signatures in msgpack.decode(packed[key])]
+        return list(chain.from_iterable(of_fixes)), np.repeat(self.likely_indexes, list(map(len, of_fixes)))
 
     def _packed_files(self, names: list[bytes]) -> dict[bytes, bytes]:
         snapshot = self._snapshot
@@ -169,9 +174,9 @@ def _read_fixes(repository: Repository, names: Sequence[bytes]) -> dict[bytes, b
     return packed
 
 
-def _packed_signatures(files: list[FixedFile]) -> bytes:
+def _signatures_of_fix(files: list[FixedFile]) -> list[int]:
     repairs = (repair for file in files for repair in file.repairs if is_worth_repeating(repair))
-    return np.array([signature for repair in repairs for signature in _signature_of(repair)], np.uint32).tobytes()
+    return [signature for repair in repairs for signature in _signature_of(repair)]
 
 
 def _signature_of(repair: Repair) -> Iterator[int]:

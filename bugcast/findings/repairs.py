@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct, structs
 
-from bugcast.findings.code import Code, declared_in, depth_change, is_variable, method_name, parts_of
+from bugcast.findings.code import Code, declared_in, depth_change, is_variable, method_name, parts_of, tested_for_null
 from bugcast.history.alignment import Span, differences
 
 CONTEXT = 10  # This many statements are kept on each side, within the method.
@@ -39,6 +39,11 @@ class Repair(Struct, array_like=True, frozen=True, gc=False):
     @property
     def added(self) -> list[bytes]:
         return list((Counter(self.after) - Counter(self.before)).elements())
+
+    @property
+    def guarded(self) -> set[bytes]:
+        """These are the variables and getters that it newly compares with null."""
+        return tested_for_null(self.added) - tested_for_null(self.removed)
 
     def reversed(self) -> "Repair":
         return Repair(self.above, self.after, self.before, self.below, self.new_start, self.old_start, self.is_rename)

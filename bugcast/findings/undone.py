@@ -1,5 +1,6 @@
 """Finding the past fixes that a change takes out again, at the places where they were made."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ from bugcast.history.past import Past
 
 _SLACK = 2  # Two alignments of the same code may differ by this many statements.
 _MOST_REPAIRS_BESIDE_A_DOUBTFUL_FIX = 3
+_MOST_WRITTEN_BESIDE_PART_OF_A_FIX = 30  # statements
+_REVERT = re.compile(r"\brevert", re.IGNORECASE)
+_CALL_THAT_HANDLES_NULL = re.compile(rb"(?:[a-z]Null|\bnull[A-Z])\w*\(")  # Examples are ofNullable and nullSafe.
 
 
 class Undoing(NamedTuple):
@@ -78,23 +82,29 @@ def undone_fixes(
         fix = fix_at[commit_index]
         rest = _rest_of_change(undone, whole_change())
         undone = [undoing for undoing in undone if not _lives_on(undoing.as_it_stood, rest.written)]
-        if undone and _is_worth_telling(fix, undone, is_all_the_change_does=not rest.written and not rest.taken_out):
-            if not fix.is_fix and not says_fix(fixes.shown(fix).title):
-                continue
+        if undone and _is_worth_telling(fix, undone, rest) and _mended_a_bug(fix, fixes.shown(fix).title):
             undone.sort(key=lambda undoing: not is_essential(undoing.repair))
             for path in _paths_to_report(undone):
                 in_file = [undoing for undoing in undone if undoing.edit.path == path]
                 yield UndoneFix(fix, in_file, is_whole=len(undone) >= len(fix.repairs))
 
 
-def _is_worth_telling(fix: PastFix, undone: list[Undoing], is_all_the_change_does: bool) -> bool:
+def _mended_a_bug(fix: PastFix, title: str) -> bool:
+    """Whoever undoes a revert lands some work again, and does not bring back a known bug."""
+    return (fix.is_fix or says_fix(title)) and not _REVERT.search(title)
+
+
+def _is_worth_telling(fix: PastFix, undone: list[Undoing], rest: _Rest) -> bool:
     """A change that takes out part of a fix amid other work has nearly always done that code over."""
+    is_all_the_change_does = not rest.written and not rest.taken_out
+    is_whole = len(undone) >= len(fix.repairs)
+    if not is_whole and len(rest.written) > _MOST_WRITTEN_BESIDE_PART_OF_A_FIX:
+        return False
     essential = sum(map(is_essential, fix.repairs))
     essential_undone = sum(is_essential(undoing.repair) for undoing in undone)
     if fix.is_fix and 0 < essential <= essential_undone:
         other_repairs = len(undone[0].edit.repairs) - len(undone)
         return fix.is_likely or is_all_the_change_does or other_repairs <= _MOST_REPAIRS_BESIDE_A_DOUBTFUL_FIX
-    is_whole = len(undone) >= len(fix.repairs)
     return is_all_the_change_does and (is_whole or (fix.is_likely and essential_undone > 0))
 
 
@@ -191,6 +201,8 @@ def _without(statements: list[bytes], others: list[bytes]) -> list[bytes]:
 
 def _lives_on(repair: Repair, written: list[bytes]) -> bool:
     """Tell whether the change writes elsewhere what the repair had brought in: it was moved, or put in other words."""
+    if repair.guarded and any(map(_CALL_THAT_HANDLES_NULL.search, written)):
+        return True
     brought = _telling_words(repair.added) - _telling_words(repair.removed)
     if not brought:
         fresh = _without(repair.added, repair.removed)
