@@ -451,6 +451,38 @@ def test_a_field_that_is_final_in_the_copy_needs_no_guard(repo, modifier, findin
     assert len(api.audit(repo.path).findings) == findings
 
 
+WALK = """class {name} {{
+    {head}(Item item, Shelf shelf) {{
+        {opening}
+            String aisle = item.aisle().trim();
+            meter.record(item.code(), aisle);{guard}
+            shelf.put(aisle.concat(item.code()));
+            meter.close(item);
+        }}
+    }}
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("jump", "head", "opening", "findings"),
+    [
+        ("return", "void store", "while (item.next()) {", 1),
+        ("return", "int store", "while (item.next()) {", 0),
+        ("break", "void store", "for (;;) {", 1),
+        ("break", "void store", "if (item.next()) {", 0),
+        ("return", "void store", "while (shelf.hasRoom()) {", 0),
+    ],
+)
+def test_a_guard_is_offered_only_where_it_suits_the_flow(repo, jump, head, opening, findings):
+    original = {"name": "Reader", "head": "void store", "opening": "while (item.next()) {"}
+    copy = WALK.format(name="Writer", head=head, opening=opening, guard="")
+    started(repo, **{READER: WALK.format(**original, guard=""), WRITER: copy})
+    guarded = WALK.format(**original, guard=f"\n            if (shelf == null) {jump};")
+    repo.commit("fix: NPE when there is no shelf", {READER: guarded})
+    assert len(api.audit(repo.path).findings) == findings
+
+
 def test_a_fix_that_was_taken_back_is_no_evidence(missed):
     missed.git("revert", "--no-edit", "HEAD")
     assert api.audit(missed.path).findings == []

@@ -38,6 +38,8 @@ _METHOD_HEAD = re.compile(
 _DECLARED = re.compile(rb"(?:\w |[>\]]|\.\.\.)([a-z_][\w$]*+)(?:[;:,)]|=(?!=))|(\w++)(?:,(\w++))?\)?->")
 _BEFORE_A_VALUE = re.compile(rb"\b(?:return|throw|else|assert|case|instanceof) ")
 _NULL_TEST = re.compile(rb"([\w$]++)(?:\(\))?[!=]=null\b|\bnull[!=]=(?:[\w$]++\.)*+([\w$]++)")
+_TYPE_ARGUMENTS = re.compile(rb"<.*>")
+_MODIFIERS = frozenset(b"public protected private static final synchronized default".split())
 _STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
 _LONGEST_METHOD = 500  # No more statements are looked at on each side, so that a huge table costs little.
 _STATEMENTS_REMEMBERED = 1 << 16
@@ -69,6 +71,13 @@ def method_name(statement: bytes) -> bytes:
     """Return the name of the method whose head this is, or nothing if it is another statement."""
     head = statement.endswith(b"{") and _METHOD_HEAD.fullmatch(statement)
     return head["name"] if head else b""
+
+
+def return_type(head: bytes) -> bytes:
+    """Return the type that a method's head names, without its type arguments. A constructor has none."""
+    before_name = _TYPE_ARGUMENTS.sub(b" ", head.partition(method_name(head) + b"(")[0])
+    words = [word for word in before_name.split() if word not in _MODIFIERS and not word.startswith(b"@")]
+    return words[-1] if words else b""
 
 
 def renamed(statements: list[bytes], names: Mapping[bytes, bytes]) -> list[bytes]:

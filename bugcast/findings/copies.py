@@ -65,6 +65,16 @@ class Copy:
         return self.edit.old.statements[around.start : max(around.stop, self.repair.old_end)]
 
     @property
+    def leading_statements(self) -> list[bytes]:
+        """These are the statements of its method that come before the copy."""
+        return self.code.statements[self._positions_of_method.start : self.match.start]
+
+    @property
+    def original_leading_statements(self) -> list[bytes]:
+        old, start = self.edit.old, self.repair.old_start
+        return old.statements[old.method_around(start - 1).start : start]
+
+    @property
     def is_in_the_edited_method(self) -> bool:
         return self.code.content == self.edit.new_content and self.repair.new_start - 1 in self._positions_of_method
 

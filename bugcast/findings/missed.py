@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bugcast.findings.code import Code
+from bugcast.findings.control_flow import suits_the_flow
 from bugcast.findings.copies import Copy, copies_in
 from bugcast.findings.edits import Blobs, FileEdit
 from bugcast.findings.index import Index
@@ -117,7 +118,8 @@ class Search:
         ]
         for copy in copies:
             own_method = copy.path, copy.code.method_around(copy.match.start - 1)
-            if any(method != own_method for method in standing) and not copy.missing_names:
+            stands_elsewhere = any(method != own_method for method in standing)
+            if stands_elsewhere and not copy.missing_names and suits_the_flow(copy):
                 circumstances = Circumstances(_rivals(copy, copies), len(fix.repairs), fix.chance, fix.title)
                 yield Missed(copy, fix, circumstances)
 

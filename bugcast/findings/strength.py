@@ -40,6 +40,7 @@ class Signs(NamedTuple):
     evidence: float = 0
     likeness: float = 0
     places: float = 0
+    one_liner: float = 0  # Methods of one statement are often alike, and yet no copies.
     other_constants: float = 0
     renamed: float = 0  # This is the share of the words in the edited statements that differ.
     context_renamed: float = 0
@@ -103,6 +104,7 @@ FOR_A_PAST_FIX = Signs(
     evidence=1.2,
     likeness=2,
     places=-1.1,
+    one_liner=-1.5,
     other_constants=-0.9,
     renamed=-1,
     context_renamed=-1.5,
@@ -141,6 +143,7 @@ def signs_of(copy: Copy, circumstances: Circumstances) -> Signs:
         evidence=math.log1p(match.evidence),
         likeness=copy.likeness,
         places=math.log(circumstances.places),
+        one_liner=sum(statement != b"}" for statement in copy.method[1:]) <= 1,
         other_constants=copy.has_other_constants,
         renamed=len(core & renamed) / max(len(core), 1),
         context_renamed=len(renamed) / max(len(match.names), 1),
