@@ -75,7 +75,7 @@ def test_neovim_with_the_documented_snippet(shop, tmp_path, env, manager):
     assert (tmp_path / "seen").exists(), done.stderr
     seen = json.loads((tmp_path / "seen").read_text())
     assert seen["before"][:2] == [13, 8]
-    assert seen["before"][2].startswith("High defect risk: ")
+    assert seen["before"][2].startswith("High defect risk in Cart.total: ")
     assert (len(seen["quickfix"]), seen["quickfix"][0][0]) == (2, 14)
     assert "    // bugcast: ignore\n    int total(" in (shop.path / CART).read_text()
     assert "OK bugcast, version" in seen["health"]

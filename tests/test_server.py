@@ -53,7 +53,8 @@ def test_a_warning_on_the_name_with_the_numbers_of_rank(editor, shop, rank, uri)
     assert found["range"] == {"start": {"line": 13, "character": 8}, "end": {"line": 13, "character": 13}}
     assert (found["severity"], found["source"]) == (2, "bugcast")
     assert found["message"] == (
-        f"High defect risk: {item['reasons'][0]}. Before you change it, check that a test covers each past fix."
+        f"High defect risk in Cart.total: {item['reasons'][0]}."
+        " Before you change it, check that a test covers each past fix."
     )
     assert found["data"] == pytest.approx({key: item[key] for key in ("name", "risk", "risk_per_loc")})
 

@@ -32,7 +32,7 @@ class Assessment:
     text: str
     editor_text: EditorText
     snapshot: Snapshot
-    inspector: Inspector | None  # It is None until the folder is indexed.
+    inspector: Inspector | None  # It is None until the commit is audited.
     is_alone: bool  # There is only this file to go by.
     awaits_index: bool  # It is not known yet what is committed.
     scores: Scores
@@ -107,6 +107,13 @@ class Assessment:
             inspection = Inspection(self.inspector, self.editor_text.change(file.path), file.path.__eq__, [file])
             of_edits = [finding for finding in inspection.findings() if not finding.declared]
         return [*of_edits, *self.inspector.missed_in([(file, self.editor_text.content)])]
+
+    def searched_content(self, path: str) -> bytes:
+        """Return another file as it was when copies of this one's edits were looked for."""
+        change = self.editor_text.change(self.file.path)
+        if path in change.edit_indexes:
+            return change.new_text(path)
+        return self.snapshot.committed.texts([path])[path]
 
     @cached_property
     def _is_edited(self) -> bool:

@@ -25,6 +25,11 @@ def name_range(assessment: Assessment, method: Method, codec: PositionCodec) -> 
     return types.Range(first, last)
 
 
+def without_parameters(name: str) -> str:
+    """A row in a list of problems is narrow, and the parameters would push the reason out of it."""
+    return name.partition("(")[0]
+
+
 def method_named_at(assessment: Assessment, place: types.Range) -> ScoredMethod | None:
     """We answer only on the line of a method's name, which leaves the rest of it to the Java server."""
     for method in assessment.methods:
@@ -49,19 +54,25 @@ def diagnostics(assessment: Assessment, settings: EditorSettings, codec: Positio
         and not assessment.is_extracted(method)
     ][: settings.most_per_file - len(tangled)]
 
-    def on_name(method: ScoredMethod, message: str, band: Band, code: str) -> types.Diagnostic:
+    def on_name(method: ScoredMethod, heading: str, text: str, band: Band, code: str) -> types.Diagnostic:
+        message = f"{heading} in {without_parameters(method.declared.name)}: {text}"
         place = name_range(assessment, method.declared, codec)
         data = {"name": method.declared.name, "risk": method.risk, "risk_per_loc": method.rate}
         return types.Diagnostic(place, printable(message), _SEVERITY[band], code=code, source=SOURCE, data=data)
 
     caveat = f" ({assessment.caveat})" if assessment.caveat else ""
-    found = [on_name(method, tangles[method.row].message + caveat, Band.HIGH, "tangled") for method in tangled]
+    diagnostics = [
+        on_name(method, "Tangled code", tangles[method.row].message + caveat, Band.HIGH, "tangled")
+        for method in tangled
+    ]
     for method, reasons in zip(risky, assessment.reasons(risky), strict=True):
         assert method.band
         why = reasons[0] if reasons else f"{never_zero(method.risk)} fixes expected in a year"
-        message = f"{method.band.title()} defect risk: {why}{caveat}. {advice_on(assessment.scores, method.row)}"
-        found.append(on_name(method, message, method.band, f"{method.band}-risk"))
-    return found
+        text = f"{why}{caveat}. {advice_on(assessment.scores, method.row)}"
+        diagnostics.append(
+            on_name(method, f"{method.band.title()} defect risk", text, method.band, f"{method.band}-risk")
+        )
+    return diagnostics
 
 
 def not_scored(why: str) -> types.Diagnostic:

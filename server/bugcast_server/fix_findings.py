@@ -1,6 +1,6 @@
 """The findings about fixes as the protocol's diagnostics, hovers and quick fixes."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -11,10 +11,13 @@ from bugcast.reports.findings import code_blocks, message_as_markdown
 from bugcast.results.findings import Finding
 from bugcast.support.text import file_name, printable
 from bugcast_server.assessment import Assessment
-from bugcast_server.features import SOURCE
+from bugcast_server.editor import Editor
+from bugcast_server.features import SOURCE, without_parameters
+from bugcast_server.saved_files import saved_text
 from bugcast_server.settings import EditorSettings
 
 _SEVERITY = {"undone-fix": types.DiagnosticSeverity.Error, "missed-copy": types.DiagnosticSeverity.Warning}
+_HEADINGS = {"undone-fix": "Undone fix", "missed-copy": "Missed copy"}
 
 
 class ShownFinding(NamedTuple):
@@ -47,22 +50,25 @@ def findings_at(assessment: Assessment, place: types.Range, codec: PositionCodec
     ]
 
 
-def diagnostics(assessment: Assessment, settings: EditorSettings, codec: PositionCodec) -> list[types.Diagnostic]:
+def diagnostics(assessment: Assessment, settings: EditorSettings, editor: Editor) -> list[types.Diagnostic]:
     if settings.diagnostics == "off":
         return []
-    return [_diagnostic(assessment, shown) for shown in shown_findings(assessment, codec)]
+    return [_diagnostic(assessment, shown, editor) for shown in shown_findings(assessment, editor.codec)]
 
 
-def _diagnostic(assessment: Assessment, shown: ShownFinding) -> types.Diagnostic:
+def _diagnostic(assessment: Assessment, shown: ShownFinding, editor: Editor) -> types.Diagnostic:
     finding = shown.finding
+    message = _message(shown)
     related = None
     if shown.is_elsewhere:
         line = types.Position(finding.start_line - 1, 0)
-        location = types.Location(_uri_of(assessment, finding), types.Range(line, line))
+        location = types.Location(editor.uri_of(_file_of(assessment, finding)), types.Range(line, line))
         related = [types.DiagnosticRelatedInformation(location, "The copy")]
+    else:
+        message = f"{_HEADINGS[finding.rule]} in {without_parameters(finding.name)}: {message}"
     return types.Diagnostic(
         shown.place,
-        printable(_message(shown)),
+        printable(message),
         _SEVERITY[finding.rule],
         code=finding.rule,
         source=SOURCE,
@@ -76,15 +82,19 @@ def hover_text(shown: ShownFinding) -> str:
     return "\n\n".join([f"**bugcast: {shown.finding.rule}.** {message}", *code_blocks(shown.finding)])
 
 
-def quick_fixes(
-    assessment: Assessment, shown: ShownFinding, uri: str, text_of: Callable[[str], str]
-) -> list[types.CodeAction]:
-    """`text_of` gives a document's text. An edit to another file is offered only while its lines are as expected."""
+def quick_fixes(assessment: Assessment, shown: ShownFinding, uri: str, editor: Editor) -> list[types.CodeAction]:
+    """An edit to another file is offered only while its lines are as expected."""
     finding = shown.finding
     actions = []
-    target = _uri_of(assessment, finding) if shown.is_elsewhere else uri
+    target = uri
     edits = line_edits(finding.patch or "")
-    if edits and (not shown.is_elsewhere or all(edit.fits(text_of(target)) for edit in edits)):
+    if shown.is_elsewhere:
+        file = _file_of(assessment, finding)
+        target = editor.uri_of(file)
+        text_of_copy = editor.text_of_file(file, assessment.snapshot.settings.encoding)
+        if not all(edit.fits(text_of_copy) for edit in edits):
+            edits = []
+    if edits:
         text_edits = [_replacing_lines(edit.start, edit.end, edit.new_text) for edit in edits]
         actions.append(_action(_title(finding), target, text_edits))
     if finding.fix:
@@ -97,12 +107,18 @@ def quick_fixes(
 
 
 def _is_mended_on_disk(assessment: Assessment, finding: Finding) -> bool:
-    """The copy was found in a text that may be older than the file's last save."""
-    try:
-        text = (assessment.snapshot.root.path / finding.path).read_bytes().decode(errors="replace")
-    except OSError:
-        return True
-    return not all(edit.fits(text) for edit in line_edits(finding.patch or ""))
+    """The copy was found in a text that may be older than the file's last save.
+
+    The lines are compared, and not the patch, as lines that are not UTF-8 have no patch.
+    """
+    encoding = assessment.snapshot.settings.encoding
+    searched = assessment.searched_content(finding.path).decode(encoding, errors="replace")
+    saved = saved_text(_file_of(assessment, finding), encoding)
+    return _lines_of(finding, saved) != _lines_of(finding, searched)
+
+
+def _lines_of(finding: Finding, text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n")[finding.start_line - 1 : finding.end_line]]
 
 
 def _message(shown: ShownFinding) -> str:
@@ -119,8 +135,8 @@ def _title(finding: Finding) -> str:
     return f"{'Restore' if finding.rule == 'undone-fix' else 'Apply'} the fix {finding.fix.commit}"
 
 
-def _uri_of(assessment: Assessment, finding: Finding) -> str:
-    return (assessment.snapshot.root.path / finding.path).as_uri()
+def _file_of(assessment: Assessment, finding: Finding) -> Path:
+    return assessment.snapshot.root.path / finding.path
 
 
 def _replacing_lines(start: int, end: int, text: str) -> types.TextEdit:

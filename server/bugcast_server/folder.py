@@ -7,16 +7,18 @@ from pathlib import Path
 
 from msgspec import structs
 
-from bugcast.findings.inspector import Inspector
 from bugcast.model.file import find_model
 from bugcast.project.disk import DiskTexts, EditorText
 from bugcast.project.root import SETTINGS_FILE, Root, find_root
+from bugcast.project.selection import Selection
 from bugcast.project.settings import Settings, load_settings
 from bugcast.project.snapshot import Snapshot
 from bugcast.scoring.bands import BandSettings
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_server.assessment import Assessment
+from bugcast_server.indexer import Index
+from bugcast_server.saved_files import stamp_of
 
 # With nothing to compare a file with, a method is high at this many times the usual floor.
 _HIGH_WHEN_ALONE = 2
@@ -28,12 +30,15 @@ class Folder:
     def __init__(self, root: Root, should_index: bool) -> None:
         self.root = root
         self.should_index = should_index  # A lone file is not indexed, as its folder could be a whole home directory.
-        self.indexing: asyncio.Task[None] | None = None
-        self.was_saved_to = False  # A file was saved since git was last asked what differs on disk.
+        self.settings = Settings()
         self.problem = ""  # While the settings or the model are bad, nothing is scored.
-        self._settings = Settings()
+        self.index: Index | None = None
+        self.indexing: asyncio.Task[None] | None = None
+        self.version = 0  # It rises each time that the folder has to be indexed again.
+        self.history_read = asyncio.Event()  # It is set once no better snapshot of this version is to come.
+        self.has_indexing_failed = False
+        self.was_saved_to = False  # A file was saved since git was last asked what differs on disk.
         self._unindexed: Snapshot | None = None
-        self._inspector: Inspector | None = None
         self._disk: DiskTexts | None = None
         self._stamp: object = None
 
@@ -43,11 +48,15 @@ class Folder:
 
     @property
     def _indexed(self) -> Snapshot | None:
-        return self._inspector.snapshot if self._inspector else None
+        return self.index.snapshot if self.index else None
 
-    def use_index(self, inspector: Inspector | None) -> None:
-        self._inspector = inspector
+    def use_index(self, index: Index | None) -> None:
+        self.index = index
         self._disk = None
+
+    def disk(self, snapshot: Snapshot) -> DiskTexts:
+        self._disk = self._disk or DiskTexts(self.root, snapshot.committed)
+        return self._disk
 
     @property
     def cautions(self) -> list[str]:
@@ -72,9 +81,13 @@ class Folder:
             for path in (file.relative_to(self.root.path).as_posix() for file in open_files)
         )
 
-    def reload_if_changed(self) -> bool:
+    @property
+    def has_changed(self) -> bool:
         """A few `stat` calls tell of a commit, a branch switch, new settings or a new model."""
-        if self._stamp == self._stamp_now():
+        return self._stamp != self._stamp_now()
+
+    def reload_if_changed(self) -> bool:
+        if not self.has_changed:
             return False
         self.problem = ""
         try:
@@ -90,54 +103,56 @@ class Folder:
         snapshot = self._indexed or self._unindexed
         if self.problem or not snapshot:
             return None
-        self._disk = self._disk or DiskTexts(self.root, snapshot.committed)
         path = file.relative_to(self.root.path).as_posix()
-        editor_text = EditorText(self._disk, text, snapshot.settings.encoding)
+        editor_text = EditorText(self.disk(snapshot), text, snapshot.settings.encoding)
         files, sources = snapshot.read(editor_text, [path])
         if path in sources.skipped:
             raise BugcastError(sources.skipped[path])
         if not files:
             return None
         caveats = [f"parsed in part, from line {line}"] if (line := sources.parsed[path].error_line) else []
-        if not self._indexed:
-            caveats.append("from code shape alone" + (", while history is indexed" if self.indexing else ""))
-        elif snapshot.no_history:
-            caveats.append(f"from code shape alone, as {snapshot.no_history}")
+        if why := self._why_from_shape_alone():
+            caveats.append(why)
         return Assessment(
             text=text,
             editor_text=editor_text,
             snapshot=snapshot,
-            inspector=self._inspector,
+            inspector=self.index.inspector if self.index else None,
             is_alone=not self._indexed,
             awaits_index=bool(self.root.repository) and not self._indexed,
             scores=snapshot.score(files),
             caveat="; ".join(caveats),
         )
 
+    def _why_from_shape_alone(self) -> str:
+        """Return nothing if the scores use history."""
+        if self._indexed:
+            return f"from code shape alone, as {self._indexed.no_history}" if self._indexed.no_history else ""
+        if self.indexing:
+            return "from code shape alone, while history is indexed"
+        return "from code shape alone, as indexing failed" if self.has_indexing_failed else "from code shape alone"
+
     def _reload(self) -> None:
         if not self.root.repository and (self.root.path / ".git").exists():
             self.root = find_root(self.root.path)
-        self._settings = load_settings(self.root.path)
+        self.settings = load_settings(self.root.path)
+        Selection(self.settings)  # This raises an error for a bad pattern.
         self._stamp = self._stamp_now()  # This comes before the model is read, so that a write during it is noticed.
-        model = find_model(self._settings.model, self.root.path)
+        model = find_model(self.settings.model, self.root.path)
         by_fixed_level = BandSettings(high=1, medium=1, floor=_HIGH_WHEN_ALONE * model.levels.floor)
-        settings = structs.replace(self._settings, bands=by_fixed_level)
+        settings = structs.replace(self.settings, bands=by_fixed_level)
         self._unindexed = Snapshot.load(self.root, None, Workers(processes=1), model, settings)
         # After a mere commit, the old index is used until the new one is ready.
         old = self._indexed
-        still_fits = old and (old.settings, old.model.digest) == (self._settings, model.digest)
-        self.use_index(self._inspector if still_fits else None)
+        still_fits = old and (old.settings, old.model.digest) == (self.settings, model.digest)
+        self.use_index(self.index if still_fits else None)
 
     def _stamp_now(self) -> object:
-        stamps: list[object] = [bool(self.root.repository) or (self.root.path / ".git").exists()]
-        for path in self._watched_files():
-            with suppress(OSError, ValueError):
-                status = path.stat()
-                stamps.append((path, status.st_mtime_ns, status.st_size, status.st_ino))
-        return stamps
+        is_repository = bool(self.root.repository) or (self.root.path / ".git").exists()
+        return is_repository, [(path, stamp_of(path)) for path in self._watched_files()]
 
     def _watched_files(self) -> Iterator[Path]:
-        settings = self._settings
+        settings = self.settings
         for name in (SETTINGS_FILE, ".gitattributes", settings.model, settings.fixes.issues):
             if name:
                 yield self.root.path / name
@@ -149,8 +164,8 @@ class Folder:
                 yield common / (own / "HEAD").read_text(errors="surrogateescape").strip().removeprefix("ref: ")
 
 
-def folder_around(file: Path, open_folders: list[Path]) -> Folder:
-    """A file that is in no repository belongs to the innermost of the editor's folders that holds it."""
-    holders = [folder for folder in open_folders if file.is_relative_to(folder)]
-    root = find_root(file.parent, otherwise=max(holders, key=lambda folder: len(folder.parts), default=None))
+def folder_around(directory: Path, open_folders: list[Path]) -> Folder:
+    """A directory that is in no repository belongs to the innermost of the editor's folders that holds it."""
+    holders = [folder for folder in open_folders if directory.is_relative_to(folder)]
+    root = find_root(directory, otherwise=max(holders, key=lambda folder: len(folder.parts), default=None))
     return Folder(root, should_index=bool(root.repository or holders) or (root.path / SETTINGS_FILE).is_file())

@@ -1,17 +1,15 @@
 """The handlers of the protocol's methods."""
 
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from bugcast.project.root import find_root
-from bugcast.support.errors import BugcastError
 from bugcast_server import features, fix_findings
+from bugcast_server.editor import Editor
 from bugcast_server.hover import hover_text
-from bugcast_server.ranking import ranking
+from bugcast_server.ranking import WorkspaceRanking
 from bugcast_server.session import Session
 
 RANKING = "bugcast.ranking"
@@ -22,7 +20,9 @@ _TOP = 100
 def create_server() -> LanguageServer:
     # pygls's incremental sync misplaces edits in a buffer that holds a form feed or U+2028.
     server = LanguageServer("bugcast", version("bugcast"), types.TextDocumentSyncKind.Full)
-    session = Session(server)
+    editor = Editor(server)
+    session = Session(editor)
+    ranking = WorkspaceRanking(session, editor)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -31,6 +31,7 @@ def create_server() -> LanguageServer:
     @server.feature(types.SHUTDOWN)
     def shutdown(_: None) -> None:
         session.stop()
+        ranking.stop_watching()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
@@ -59,7 +60,7 @@ def create_server() -> LanguageServer:
         place = types.Range(params.position, params.position)
         if not assessment:
             return None
-        codec = server.workspace.position_codec
+        codec = editor.codec
         findings = fix_findings.findings_at(assessment, place, codec)
         texts = [fix_findings.hover_text(shown) for shown in findings]
         places = [shown.place for shown in findings]
@@ -73,7 +74,7 @@ def create_server() -> LanguageServer:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         assessment = session.assessed(params.text_document.uri)
-        return features.lenses(assessment, session.settings, server.workspace.position_codec) if assessment else []
+        return features.lenses(assessment, session.settings, editor.codec) if assessment else []
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -81,11 +82,11 @@ def create_server() -> LanguageServer:
         assessment = session.assessed(uri)
         if not assessment:
             return []
-        codec = server.workspace.position_codec
+        codec = editor.codec
         actions = [
             action
             for shown in fix_findings.findings_at(assessment, params.range, codec)
-            for action in fix_findings.quick_fixes(assessment, shown, uri, text_of)
+            for action in fix_findings.quick_fixes(assessment, shown, uri, editor)
         ]
         method = features.method_named_at(assessment, params.range)
         if method and (
@@ -94,35 +95,10 @@ def create_server() -> LanguageServer:
             actions.append(features.silence_action(assessment, method.declared, uri, codec))
         return actions
 
-    def text_of(uri: str) -> str:
-        """Return what the editor holds, or else what is on disk."""
-        try:
-            return server.workspace.get_text_document(uri).source
-        except (OSError, UnicodeError):
-            return ""
-
     @server.command(RANKING)
     async def workspace_ranking(*arguments: Any) -> dict[str, Any]:
         """Its one optional argument is the number of methods."""
         top = arguments[0] if arguments and isinstance(arguments[0], int) and arguments[0] > 0 else _TOP
-        try:
-            places = _places_to_rank(session)
-        except BugcastError as error:
-            return {"items": [], "notes": [str(error)]}
-        return await ranking(places.items(), top, session.uri_of)
+        return await ranking.answer(top)
 
     return server
-
-
-def _places_to_rank(session: Session) -> dict[Path, Path]:
-    """Return each folder to rank, with the root of its project."""
-    places = {folder: find_root(folder).path for folder in session.open_folders}
-    for document in session.documents.values():
-        root = document.folder.root
-        if document.folder.should_index and root.path not in places.values():
-            # A plain folder of repositories is ranked one repository at a time, each with its history.
-            for parent in root.path.parents:
-                if parent in places and not (places[parent] / ".git").exists():
-                    del places[parent]
-            places[root.path] = root.path
-    return places
