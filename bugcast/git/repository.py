@@ -119,6 +119,11 @@ class Repository:
             commits.append(MainlineCommit(int(time), names))
         return commits
 
+    def last_commit_before(self, commit: bytes, time: float) -> bytes | None:
+        """Return the newest of the commit and its first parents that was made by this time, if there is one."""
+        options = "--first-parent", "--max-count=1", f"--min-age={int(time)}"
+        return self.run("rev-list", *options, commit.decode(), "--").strip() or None
+
     def tree(self, commit: bytes, *only: str) -> dict[str, bytes]:
         """Return the blob of each regular file. Symbolic links and submodules are left out."""
         listing = self.run("--literal-pathspecs", "ls-tree", "-rz", commit.decode(), "--", *only)

@@ -32,6 +32,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
     encoding: str = "utf-8-sig"
     model: str | None = None
+    coverage: tuple[str, ...] = ()  # These patterns find JaCoCo's XML reports, from the root.
     bands: BandSettings = BandSettings()
     complexity: ComplexitySettings = ComplexitySettings()
     fixes: FixSettings = FixSettings()
