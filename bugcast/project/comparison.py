@@ -88,6 +88,12 @@ class Comparison:
         }
         self._new_methods: dict[int, list[Method]] = {}
 
+    def namesakes_in(self, file: JavaFile) -> dict[int, Method]:
+        """Map the index of each method to the old method of its name. This costs far less than `of_file`."""
+        edit_index = self._change.edit_indexes[file.path]
+        self._new_methods[edit_index] = file.methods
+        return {index: self._old_rows.method_at(row) for index, row in self._namesakes(edit_index).items()}
+
     def of_file(self, file: JavaFile) -> FileComparison:
         edit_index = self._change.edit_indexes[file.path]
         self._new_methods[edit_index] = file.methods

@@ -83,18 +83,24 @@ class Assessment:
         return self._comparison.risk_before(earlier)
 
     def is_extracted(self, method: ScoredMethod) -> bool:
-        earlier = self.earlier_self(method) if self._is_edited else None
-        return bool(earlier and earlier.extracted_from)
+        if not self.snapshot.commit or not self._is_edited or method.row in self._namesakes:
+            return False
+        return bool(self._compared.methods[method.row].earlier.extracted_from)
 
     def tangles(self, band: str) -> dict[int, Finding]:
         """Return the finding of each row that the edits since the last commit made tangled."""
         settings = self.snapshot.settings
         limit = settings.complexity.limit(band)
-        if self.awaits_index or not any(may_be_tangled(method, limit) for method in self.file.methods):
+        past_limit = [method for method in self.methods if may_be_tangled(method.declared, limit)]
+        if self.awaits_index or not past_limit or not self._is_edited:
             return {}
-        if not self._is_edited:
+        if not any(map(self._may_be_worse, past_limit)):  # This spares most saves the full comparison.
             return {}
         return dict(tangled_methods(self.file, self._compared, self.editor_text.content, settings.encoding, limit))
+
+    def _may_be_worse(self, method: ScoredMethod) -> bool:
+        old = self._namesakes.get(method.row)
+        return not old or method.declared.metrics.cognitive > old.metrics.cognitive
 
     @cached_property
     def fix_findings(self) -> list[Finding]:
@@ -123,6 +129,10 @@ class Assessment:
     @cached_property
     def _comparison(self) -> Comparison:
         return Comparison(self.snapshot, self.editor_text.change(self.file.path), [self.file.path])
+
+    @cached_property
+    def _namesakes(self) -> dict[int, Method]:
+        return self._comparison.namesakes_in(self.file)
 
     @cached_property
     def _compared(self) -> FileComparison:

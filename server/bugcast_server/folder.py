@@ -17,6 +17,7 @@ from bugcast.scoring.bands import BandSettings
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
 from bugcast_server.assessment import Assessment
+from bugcast_server.coverage import FolderCoverage
 from bugcast_server.indexer import Index
 from bugcast_server.saved_files import stamp_of
 
@@ -38,6 +39,7 @@ class Folder:
         self.history_read = asyncio.Event()  # It is set once no better snapshot of this version is to come.
         self.has_indexing_failed = False
         self.was_saved_to = False  # A file was saved since git was last asked what differs on disk.
+        self.coverage = FolderCoverage()
         self._unindexed: Snapshot | None = None
         self._disk: DiskTexts | None = None
         self._stamp: object = None

@@ -26,7 +26,7 @@ class _RiskyLine(NamedTuple):
     description: str
 
 
-def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
+def hover_text(assessment: Assessment, method: ScoredMethod, coverage: str) -> str:
     if not method.band:
         return "**bugcast**: a comment silences this method."
     headline = f"**bugcast: {method.band} defect risk.** {figures(method.risk, method.rate)}."
@@ -40,6 +40,8 @@ def hover_text(assessment: Assessment, method: ScoredMethod) -> str:
     for heading, items in lists.items():
         if items:
             parts.append(f"{heading}:\n" + "\n".join(f"- {item}" for item in items))
+    if coverage:
+        parts.append(coverage)
     if method.band != Band.LOW:
         parts.append(advice_on(assessment.scores, method.row))
     if assessment.caveat:

@@ -55,8 +55,9 @@ def create_server() -> LanguageServer:
         session.close(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def hover(params: types.HoverParams) -> types.Hover | None:
-        assessment = session.assessed(params.text_document.uri)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        uri = params.text_document.uri
+        assessment = session.assessed(uri)
         place = types.Range(params.position, params.position)
         if not assessment:
             return None
@@ -65,7 +66,8 @@ def create_server() -> LanguageServer:
         texts = [fix_findings.hover_text(shown) for shown in findings]
         places = [shown.place for shown in findings]
         if method := features.method_named_at(assessment, place):
-            texts.append(hover_text(assessment, method))
+            coverage = await session.documents[uri].folder.coverage.describe(assessment, method.declared)
+            texts.append(hover_text(assessment, method, coverage))
             places.append(features.name_range(assessment, method.declared, codec))
         if not texts:
             return None

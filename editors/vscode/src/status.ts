@@ -4,6 +4,7 @@ export interface FileStatus {
   uri: string;
   band: string | null;
   indexing: boolean;
+  auditing: boolean;
   text: string;
 }
 
@@ -11,14 +12,11 @@ export interface FileStatus {
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("bugcast", vscode.StatusBarAlignment.Right);
   private readonly files = new Map<string, FileStatus>();
-  private readonly indexed = new vscode.EventEmitter<void>();
   private readonly listeners = [
     vscode.window.onDidChangeActiveTextEditor(() => this.show()),
     vscode.workspace.onDidCloseTextDocument((document) => this.files.delete(document.uri.toString())),
   ];
   private problem: string | undefined;
-
-  readonly onDidIndex = this.indexed.event;
 
   reset(problem: string | undefined): void {
     this.problem = problem;
@@ -27,15 +25,12 @@ export class StatusItem implements vscode.Disposable {
   }
 
   update(status: FileStatus): void {
-    if (this.files.get(status.uri)?.indexing && !status.indexing) {
-      this.indexed.fire();
-    }
     this.files.set(status.uri, status);
     this.show();
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.item, this.indexed, ...this.listeners).dispose();
+    vscode.Disposable.from(this.item, ...this.listeners).dispose();
   }
 
   private show(): void {
@@ -46,10 +41,11 @@ export class StatusItem implements vscode.Disposable {
     this.item.command = this.problem ? "bugcast.restart" : "bugcast.riskiest.focus";
     if (this.problem && document?.languageId === "java") {
       this.item.text = "$(warning) bugcast";
-    } else if (status?.indexing) {
+    } else if (status?.indexing && !status.auditing) {
       this.item.text = "$(sync~spin) bugcast: indexing";
     } else if (status) {
-      this.item.text = `$(flame) bugcast: ${status.band ? `${status.band} risk` : "not scored"}`;
+      const icon = status.auditing ? "$(sync~spin)" : "$(flame)";
+      this.item.text = `${icon} bugcast: ${status.band ? `${status.band} risk` : "not scored"}`;
     } else {
       this.item.hide();
       return;

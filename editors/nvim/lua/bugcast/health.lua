@@ -9,7 +9,7 @@ function M.check()
 
   local program = vim.lsp.config.bugcast.cmd[1]
   if vim.fn.executable(program) == 0 then
-    return health.error(program .. ' is not on PATH', 'Run `pip install .` in a clone of bugcast')
+    return health.error(program .. ' is not on PATH', 'Run `uv tool install .` in a clone of bugcast')
   end
   local version = vim.system({ program, '--version' }, { text = true }):wait()
   if version.code == 0 then
