@@ -1,6 +1,7 @@
 """Time the language server on a repository, beside a bare parse and the import of pygls."""
 
 import argparse
+import re
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from lsp_client import Client
 
 PARSER = Parser(Language(tree_sitter_java.language()))
+RETURN = re.compile(r"^( +)return ", re.MULTILINE)
 STARTS = 7
 IDLE_SECONDS = 20
 
@@ -43,8 +45,10 @@ class Editor:
     """A new language server, with one file open in it."""
 
     def __init__(self, root: Path, path: str) -> None:
-        self.uri = (root / path).as_uri()
-        self.text = (root / path).read_text(errors="replace")
+        self.file = root / path
+        self.ranking_seconds: list[float] = []
+        self.uri = self.file.as_uri()
+        self.text = self.file.read_text(errors="replace")
         self.client = Client([root])
         self.client.open(self.uri, self.text)
 
@@ -52,6 +56,9 @@ class Editor:
         self.client.diagnostics(self.uri)
 
     def wait_for_history(self) -> None:
+        self.client.wait("bugcast/status", lambda status: status["auditing"])
+
+    def wait_for_audit(self) -> None:
         self.client.settled(self.uri)
 
     def close(self) -> None:
@@ -64,22 +71,34 @@ class Editor:
         times = psutil.Process(self.client.process.pid).cpu_times()
         return float(times.user + times.system)
 
-    def time_saves(self, text: str, count: int) -> SaveTimes:
-        """Save the text many times. Each save follows a real edit, so that none is answered from the one before."""
+    def time_ranking(self) -> float:
+        started = time.perf_counter()
+        self.client.ranking()
+        return time.perf_counter() - started
+
+    def time_saves(self, text: str, count: int, with_view: bool = False) -> SaveTimes:
+        """Save the text many times. Each save adds another statement, so that none is answered from the one before.
+
+        With the view, each save is written to disk and followed by a request for the ranking, as in VS Code.
+        """
         save_seconds = []
         parse_seconds = []
         for number in range(count):
-            edited = text.replace("return ", f"return /* {number} */ ", 1)
+            edited = RETURN.sub(rf"\1check({number});\n\1return ", text, count=1)
             self.client.change(self.uri, edited)
             # The answer to any request shows that the server has taken in the edit.
             self.client.request(
                 "textDocument/hover", textDocument={"uri": "none:"}, position={"line": 0, "character": 0}
             )
+            if with_view:
+                self.file.write_text(edited)
             started = time.perf_counter()
             self.client.save(self.uri)
             self.wait_for_diagnostics()
             save_seconds.append(time.perf_counter() - started)
             self.client.wait("bugcast/status")
+            if with_view:
+                self.ranking_seconds.append(self.time_ranking())
             self.client.seen.clear()
 
             started = time.perf_counter()
@@ -123,7 +142,7 @@ def report_startup(root: Path, path: str) -> None:
 
 def report_long_session(root: Path, path: str) -> None:
     editor = Editor(root, path)
-    editor.wait_for_history()
+    editor.wait_for_audit()
     for saves_so_far in (500, 1000, 1500, 2000):
         times = editor.time_saves(editor.text, 500)
         print(f"{times}; {editor.server_megabytes():.0f} MB after {saves_so_far} saves")
@@ -134,13 +153,27 @@ def report_long_session(root: Path, path: str) -> None:
     editor.close()
 
 
+def report_open_view(root: Path, path: str) -> None:
+    editor = Editor(root, path)
+    editor.wait_for_audit()
+    print(f"first ranking {editor.time_ranking():.2f} s")
+    original = editor.file.read_bytes()
+    try:
+        times = editor.time_saves(editor.text, 200, with_view=True)
+    finally:
+        editor.file.write_bytes(original)
+        editor.close()
+    print(f"with the view open, {times}; its rows p95 {percentile_95(editor.ranking_seconds) * 1000:.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
-    parser.add_argument("file", help="of about 1,000 lines, from the repository's root")
+    parser.add_argument("file", help="of about 1,000 lines, from the repository's root; it is written to, and put back")
     arguments = parser.parse_args()
     root = arguments.repository.resolve()
     report_startup(root, arguments.file)
+    report_open_view(root, arguments.file)
     report_long_session(root, arguments.file)
 
 

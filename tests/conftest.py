@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from bugcast import cli
+from lsp_client import Client
 from repos import Repo
 from repos import shop as make_shop
 
@@ -68,6 +69,19 @@ def repo(tmp_path):
 @pytest.fixture
 def shop(tmp_path):
     return make_shop(tmp_path / "shop")
+
+
+@pytest.fixture
+def connect():
+    """Start a language server on some repositories or folders."""
+    clients = []
+
+    def start(*folders, **options):
+        clients.append(Client([getattr(folder, "path", folder) for folder in folders], **options))
+        return clients[-1]
+
+    yield start
+    assert [client.stop() for client in clients] == [0] * len(clients)
 
 
 @dataclass

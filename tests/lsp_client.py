@@ -7,8 +7,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 PATIENCE = 90
 
@@ -20,6 +23,7 @@ class Client:
         self.seen: list[dict[str, Any]] = []
         self._inbox: queue.Queue[dict[str, Any]] = queue.Queue()
         self._number = 0
+        self._children: set[int] = set()
         threading.Thread(target=self._read, daemon=True).start()
         capabilities = {
             "general": {"positionEncodings": [encoding]},
@@ -35,10 +39,17 @@ class Client:
     def notify(self, method: str, **params: Any) -> None:
         self._send({"method": method, "params": params})
 
-    def request(self, method: str, **params: Any) -> Any:
+    def ask(self, method: str, **params: Any) -> int:
+        """Send a request without waiting for its answer, and return its id."""
         self._number += 1
         self._send({"id": self._number, "method": method, "params": params or None})
-        answer = self._until(lambda message: message.get("id") == self._number and "method" not in message)
+        return self._number
+
+    def answer_to(self, request_id: int) -> dict[str, Any]:
+        return self._until(lambda message: message.get("id") == request_id and "method" not in message)
+
+    def request(self, method: str, **params: Any) -> Any:
+        answer = self.answer_to(self.ask(method, **params))
         assert "error" not in answer, answer
         return answer["result"]
 
@@ -61,6 +72,9 @@ class Client:
     def save(self, uri: str) -> None:
         self.notify("textDocument/didSave", textDocument={"uri": uri})
 
+    def ranking(self, top: int = 100) -> Any:
+        return self.request("workspace/executeCommand", command="bugcast.ranking", arguments=[top])
+
     def diagnostics(self, uri: str) -> Any:
         """The next ones that are published."""
         return self.wait("textDocument/publishDiagnostics", lambda params: params["uri"] == uri)["diagnostics"]
@@ -69,6 +83,18 @@ class Client:
         """The next diagnostics that are not a stopgap during indexing."""
         self.wait("bugcast/status", lambda params: params["uri"] == uri and not params["indexing"])
         return [each for each in self.sent("textDocument/publishDiagnostics") if each["uri"] == uri][-1]["diagnostics"]
+
+    def next_child(self) -> Any:
+        """Wait for the server to start another Python process, and return it."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            for child in psutil.Process(self.process.pid).children():
+                with suppress(psutil.Error):
+                    if child.pid not in self._children and "bugcast_server.child" in child.cmdline():
+                        self._children.add(child.pid)
+                        return child
+            time.sleep(0.01)
+        raise TimeoutError("the server started no child")
 
     def stop(self) -> int:
         try:

@@ -1,8 +1,13 @@
+import json
 import shutil
+import sys
+import time
+from pathlib import Path
 
 import pytest
 
 from bugcast.model.file import SHIPPED
+from bugcast_server.settings import EditorSettings
 from lsp_client import Client
 from repos import CART, MAIN, cart, java, method
 from repos import shop as make_shop
@@ -12,18 +17,6 @@ NAME = {"line": 13, "character": 9}
 TANGLE = (
     "        for (int i : items()) { if (a(i) && b(i)) { try { c(d(i), e(i)); } catch (E e) { f(g(e)); } } }\n" * 12
 )
-
-
-@pytest.fixture
-def connect():
-    clients = []
-
-    def start(*folders, **options):
-        clients.append(Client([getattr(folder, "path", folder) for folder in folders], **options))
-        return clients[-1]
-
-    yield start
-    assert [client.stop() for client in clients] == [0] * len(clients)
 
 
 @pytest.fixture
@@ -194,7 +187,7 @@ def test_commits_and_branch_switches_are_noticed_unprompted(editor, shop, uri):
     assert "2 fixes" in hover(editor, uri)
 
 
-@pytest.mark.parametrize("settings", ["bands = 1", "model = 'm'", "[fixes]\nissues = 'm'"])
+@pytest.mark.parametrize("settings", ["bands = 1", "model = 'm'", "[fixes]\nissues = 'm'", "exclude = ['!']"])
 def test_a_bad_setting_or_model_gives_one_message_and_is_recovered_from(editor, shop, uri, settings):
     shop.write({"m": "junk", ".bugcast.toml": settings})
     editor.wait("window/showMessage")
@@ -255,7 +248,9 @@ def test_a_file_that_is_moved_while_the_server_runs_keeps_its_past(editor, shop)
 def test_the_hover_knows_a_method_that_was_renamed_or_gained_a_parameter(editor, uri):
     for signature in ("int total(int amount, int tax)", "int sum(int amount)"):
         editor.change(uri, TEXT.replace("int total(int amount)", signature))
-        assert "new since" not in hover(editor, uri)
+        text = hover(editor, uri)
+        assert "new since" not in text
+        assert "Recent fixes" in text
 
 
 def test_the_hover_invents_no_edit_where_initializers_share_a_name(editor, shop, uri):
@@ -263,7 +258,8 @@ def test_the_hover_invents_no_edit_where_initializers_share_a_name(editor, shop,
     shop.commit("Set up", {CART: text})
     editor.change(uri, text)
     editor.settled(uri)
-    assert "last commit" not in hover(editor, uri, {"line": 5, "character": 5})
+    for line in (5, 9):
+        assert "last commit" not in hover(editor, uri, {"line": line, "character": 5})
 
 
 def test_a_new_tangle_is_warned_of_with_what_to_extract_and_a_tidy_method_is_not(editor, shop):
@@ -303,7 +299,49 @@ def test_a_method_that_is_cut_from_one_open_file_and_pasted_into_another_keeps_i
     editor.wait("textDocument/publishDiagnostics", lambda sent: sent["uri"] != uri and "4 fixes" in str(sent))
 
 
-def test_the_rankings_uris_stay_under_a_folder_that_was_opened_through_a_link(connect, shop, tmp_path):
-    (tmp_path / "link").symlink_to(shop.path)
-    report = connect(tmp_path / "link").request("workspace/executeCommand", command="bugcast.ranking", arguments=[1])
-    assert report["items"][0]["uri"] == (tmp_path / "link" / CART).as_uri()
+def test_a_file_that_the_editor_reloads_without_a_save_gets_its_warnings_moved(editor, shop, uri):
+    def reload(text):
+        editor.change(uri, text)
+        return editor.diagnostics(uri)[0]["range"]["start"]["line"]
+
+    shop.write({CART: "\ufeff" + ("\n\n" + TEXT).replace("\n", "\r\n")})  # An outside formatter does this.
+    assert reload("\n\n" + TEXT) == 15
+    shop.git("stash")
+    assert reload(TEXT) == 13
+
+
+def test_an_edit_that_reaches_the_disk_with_no_report_of_a_save_counts_as_saved(editor, shop, uri):
+    editor.change(uri, "\n" + TEXT)
+    before = len(editor.sent("textDocument/publishDiagnostics"))
+    time.sleep(1.5)  # The pause in typing passes, and so does a look at the disk.
+    hover(editor, uri)
+    assert len(editor.sent("textDocument/publishDiagnostics")) == before
+    shop.write({CART: "\n" + TEXT})
+    assert editor.diagnostics(uri)[0]["range"]["start"]["line"] == 14
+
+
+def test_a_committed_method_that_grows_tangled_is_warned_of(editor, uri):
+    editor.change(uri, java("Cart", method("add", 0, TANGLE), method("total", 4), method("clear")))
+    editor.save(uri)
+    message = editor.diagnostics(uri)[0]["message"]
+    assert message.startswith("Tangled code in Cart.add: Cognitive complexity rose from 1 to 85")
+
+
+def test_the_template_for_intellij(shop, uri):
+    """LSP4IJ starts the template's command, and then sends all of settings.json as a change of configuration."""
+    folder = Path(__file__).parent.parent / "editors/intellij"
+    template = json.loads((folder / "template.json").read_text())
+    settings = json.loads((folder / "settings.json").read_text())
+    (mapping,) = template["fileTypeMappings"]
+    assert (mapping["fileType"]["patterns"], mapping["languageId"]) == (["*.java"], "java")
+    assert settings["bugcast"].keys() == set(EditorSettings.__struct_encode_fields__)
+    program, argument = template["programArgs"]["default"].split()
+    assert argument == "server"
+
+    client = Client([shop.path], program=shutil.which(program, path=Path(sys.executable).parent))
+    client.notify("workspace/didChangeConfiguration", settings=settings)
+    client.open(uri, TEXT)
+    client.settled(uri)
+    client.change(uri, "\n" + TEXT)
+    assert client.diagnostics(uri)[0]["range"]["start"]["line"] == 14
+    assert client.stop() == 0

@@ -12,7 +12,8 @@ from bugcast_server.hover import hover_text
 from bugcast_server.ranking import WorkspaceRanking
 from bugcast_server.session import Session
 
-RANKING = "bugcast.ranking"
+RANKING_COMMAND = "bugcast.ranking"
+RANKING_REQUEST = "bugcast/ranking"
 
 _TOP = 100
 
@@ -97,10 +98,15 @@ def create_server() -> LanguageServer:
             actions.append(features.silence_action(assessment, method.declared, uri, codec))
         return actions
 
-    @server.command(RANKING)
-    async def workspace_ranking(*arguments: Any) -> dict[str, Any]:
+    @server.command(RANKING_COMMAND)
+    async def ranking_command(*arguments: Any) -> dict[str, Any]:
         """Its one optional argument is the number of methods."""
         top = arguments[0] if arguments and isinstance(arguments[0], int) and arguments[0] > 0 else _TOP
         return await ranking.answer(top)
+
+    @server.feature(RANKING_REQUEST)
+    async def ranking_request(_params: Any) -> dict[str, Any]:
+        """An editor can cancel this. pygls does not pass a cancellation on to a command."""
+        return await ranking.answer(_TOP)
 
     return server

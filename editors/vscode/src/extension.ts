@@ -52,7 +52,7 @@ async function askForRanking(token: vscode.CancellationToken): Promise<Ranking |
   if (!asked || !(await asked.started)) {
     return undefined;
   }
-  return asked.client.sendRequest<Ranking>("workspace/executeCommand", { command: "bugcast.ranking" }, token);
+  return asked.client.sendRequest<Ranking>("bugcast/ranking", {}, token);
 }
 
 async function replaceServer(output: vscode.OutputChannel, status: StatusItem, refresh: () => void): Promise<void> {
