@@ -239,7 +239,7 @@ def test_vs_code_follows_what_git_does(vscode, shop):
     page.get_by_role("tab", name="Cart.java").click(button="middle")
     problem.wait_for(state="detached")
     shop.commit("fix: once more", {CART: cart(total=5)})
-    page.get_by_role("treeitem", name="5 fixes").wait_for()
+    row.and_(page.get_by_label("5 fixes")).wait_for()
     shop.git("mv", "src/main/java/shop", "src/main/java/till")
     page.get_by_role("treeitem", name="till/Cart.java:14").wait_for()
     shop.write({".bugcast.toml": "bands = 1"})

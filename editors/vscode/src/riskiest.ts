@@ -59,6 +59,7 @@ export class RiskiestMethods implements vscode.TreeDataProvider<Method>, vscode.
     const selection = new vscode.Range(method.start_line - 1, 0, method.start_line - 1, 0);
     item.description = `${(method.risk_per_loc * 1000).toFixed(1)} per 1k lines`;
     item.tooltip = [`${method.path}:${method.start_line}`, ...method.reasons].join("\n");
+    item.accessibilityInformation = { label: `${item.label}, ${item.tooltip}` }; // Else only the tooltip is read out.
     item.iconPath = new vscode.ThemeIcon("circle-filled", new vscode.ThemeColor(COLOURS[method.band]));
     item.command = { command: "vscode.open", title: "Open", arguments: [vscode.Uri.parse(method.uri), { selection }] };
     return item;
