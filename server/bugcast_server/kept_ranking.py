@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from bugcast.api.ranking import rank
+from bugcast.api.on_disk import scored_on_disk
 from bugcast.project.change import Change, uncommitted_change
 from bugcast.project.disk import DiskTexts
 from bugcast.project.scope import Scope
@@ -83,10 +83,11 @@ def rank_folder(folder: Path, top: int, progress: Progress) -> Iterator[KeptRank
     repository, head = scope.root.repository, scope.root.head()
     # Git is asked first, so that a file which is saved during the ranking counts as changed afterwards.
     uncommitted = _states_of_files(uncommitted_change(repository, head)) if repository and head else {}
-    ranking = rank(folder, by="method", top=top + _SPARE_ITEMS, trivial=False, progress=progress)
-    is_cut_off = len(ranking.items) == top + _SPARE_ITEMS
-    least_rate = ranking.items[-1].risk_per_loc if is_cut_off else 0.0
-    yield KeptRanking(scope, ranking.items, least_rate, ranking, uncommitted)
+    with scored_on_disk([folder], None, progress) as (_, scores, report):
+        rows = scores.ranked_method_rows(with_trivial=False)
+        kept_rows = rows[: top + _SPARE_ITEMS]
+        least_rate = float(scores.rate[kept_rows[-1]]) if len(rows) > len(kept_rows) else 0.0
+        yield KeptRanking(scope, method_items(scores, kept_rows), least_rate, report, uncommitted)
 
 
 def _states_of_files(change: Change) -> dict[str, _FileState]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
+from bugcast.results.items import Item
 from bugcast.support.errors import BugcastError, os_errors_explained
 from bugcast_server.child import run_in_child
 from bugcast_server.editor import Editor
@@ -22,6 +23,11 @@ RANKING_CHANGED = "bugcast/rankingChanged"
 class _Kept(NamedTuple):
     ranking: KeptRanking
     version: int  # It holds for this version of its folder.
+
+
+class _Listed(NamedTuple):
+    file: Path
+    item: Item
 
 
 class WorkspaceRanking:
@@ -47,7 +53,7 @@ class WorkspaceRanking:
                 self._session.catch_up(folder)
             versions = _versions(places)
 
-            items = {}
+            methods: dict[tuple[Path, int, str], _Listed] = {}  # Places may overlap, and each method is listed once.
             notes = []
             for place, folder in places.items():
                 try:
@@ -57,12 +63,15 @@ class WorkspaceRanking:
                     continue
                 notes += ranking.report.notes
                 for item in ranking.items[:top]:
-                    items[folder.root.path / item.path, item.start_line, item.name] = item
+                    file = folder.root.path / item.path
+                    methods[file, item.start_line, item.name] = _Listed(file, item)
 
-            listed = sorted(items.items(), key=lambda entry: -entry[1].risk_per_loc)[:top]
-            uris = {file: self._editor.uri_of(file) for file in {file for (file, _, _), _ in listed}}
-            self._watching = asyncio.create_task(self._watch(versions, list(uris)))
-            return {"items": [to_builtins(item) | {"uri": uris[file]} for (file, _, _), item in listed], "notes": notes}
+            listed = sorted(methods.values(), key=lambda method: -method.item.risk_per_loc)[:top]
+            files = {method.file for method in listed}
+            self._watching = asyncio.create_task(self._watch(versions, list(files)))
+            uris = {file: self._editor.uri_of(file) for file in files}
+            items = [to_builtins(method.item) | {"uri": uris[method.file]} for method in listed]
+            return {"items": items, "notes": notes}
 
     def stop_watching(self) -> None:
         if self._watching:
