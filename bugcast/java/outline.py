@@ -6,7 +6,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from bugcast.java.calls import calls_in
-from bugcast.java.comments import is_silenced, may_silence
+from bugcast.java.comments import is_silenced, leading_comments, may_silence
 from bugcast.java.declarations import CONSTRUCTORS, Declaration, declarations, modifiers
 from bugcast.java.grammar import Syntax, first_line_index, last_line_index
 from bugcast.java.header import Header, read_header
@@ -18,6 +18,7 @@ TRAITS = ("constructor", "initializer", "bodiless", "public", "private", "static
 
 _IMPORTS = frozenset({"import_declaration"})
 _TYPE_NAMES = frozenset({"type_identifier"})
+_MOST_METHODS_IN_A_MEMO = 3000
 
 
 class NameSpan(NamedTuple):
@@ -62,26 +63,55 @@ class Outline(Struct, array_like=True, frozen=True, gc=False):
         return max(self.loc - sum(method.metrics.loc for method in self.methods), 0)
 
 
-def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
+class _Measured(Struct, frozen=True, gc=False):
+    """This is all that follows from a method's name and text alone, wherever in a file it stands."""
+
+    metrics: MethodMetrics
+    traits: tuple[bool, ...]
+    tokens: str
+    called_names: list[str]
+
+
+class MethodMemo:
+    """An editor saves nearly the same text again and again. A memo has each unchanged method measured only once."""
+
+    def __init__(self) -> None:
+        self._methods: dict[tuple[str, bytes, bool], _Measured] = {}
+
+    def measured(self, source: Source, declaration: Declaration, with_tokens: bool) -> _Measured:
+        syntax = source.syntax
+        first_node = min(leading_comments(syntax, declaration.index), default=declaration.index)
+        text = syntax.source[syntax.nodes[first_node].start_byte : syntax.nodes[declaration.index].end_byte]
+        key = declaration.name, text, with_tokens
+        if key not in self._methods:
+            if len(self._methods) == _MOST_METHODS_IN_A_MEMO:
+                self._methods.clear()
+            self._methods[key] = _measured(source, declaration, with_tokens)
+        return self._methods[key]
+
+
+def outline(data: bytes, encoding: str, with_tokens: bool = False, memo: MethodMemo | None = None) -> Outline:
     source = Source(data, encoding)
     syntax = source.syntax
     look_for_silence = may_silence(syntax)
+    # After a syntax error, the same text may have been parsed in another way.
+    measure_method = memo.measured if memo and not source.error_line else _measured
     methods = []
     called_names: set[str] = set()
     for declaration in declarations(syntax):
         node = syntax.nodes[declaration.index]
-        calls = calls_in(syntax, declaration.index)
-        called_names.update([call.name for call in calls])
+        measured = measure_method(source, declaration, with_tokens)
+        called_names.update(measured.called_names)
         method = Method(
             name=declaration.name,
             simple_name=declaration.simple_name,
             start_line=first_line_index(node) + 1,
             end_line=last_line_index(node) + 1,
             name_span=_name_span(syntax, node),
-            metrics=measure(source, declaration, calls),
-            traits=_traits(syntax, declaration),
+            metrics=measured.metrics,
+            traits=measured.traits,
             silenced=look_for_silence and is_silenced(syntax, declaration.index),
-            tokens=" ".join(tokens(syntax, declaration.index)) if with_tokens else "",
+            tokens=measured.tokens,
         )
         methods.append(method)
     type_names = {syntax.text(syntax.nodes[index]) for index in syntax.find(_TYPE_NAMES)}
@@ -94,6 +124,17 @@ def outline(data: bytes, encoding: str, with_tokens: bool = False) -> Outline:
         imports=len(syntax.find(_IMPORTS)),
         called_names=sorted(called_names),
         type_names=sorted(type_names),
+    )
+
+
+def _measured(source: Source, declaration: Declaration, with_tokens: bool) -> _Measured:
+    syntax = source.syntax
+    calls = calls_in(syntax, declaration.index)
+    return _Measured(
+        metrics=measure(source, declaration, calls),
+        traits=_traits(syntax, declaration),
+        tokens=" ".join(tokens(syntax, declaration.index)) if with_tokens else "",
+        called_names=[call.name for call in calls],
     )
 
 

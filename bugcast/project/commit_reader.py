@@ -13,7 +13,7 @@ from bugcast.history.index import TooLargeError
 from bugcast.history.log import Log
 from bugcast.history.past import NO_PAST, Past, pasts_after
 from bugcast.history.timeline import Timeline
-from bugcast.java.outline import Outline
+from bugcast.java.outline import MethodMemo, Outline
 from bugcast.project.change import Change
 from bugcast.project.parsing import Parser, outlines
 from bugcast.project.root import Root
@@ -38,6 +38,7 @@ class CommitReader:
     workers: Workers
     is_current: bool = True  # The cache is kept ready for the commits that follow it, unless this is a past date.
     _pasts: dict[str, Past] = field(default_factory=dict, init=False)
+    _memo: MethodMemo = field(default_factory=MethodMemo, init=False)  # It serves the texts that are not cached.
 
     def __enter__(self) -> Self:
         return self
@@ -187,7 +188,9 @@ class CommitReader:
         return path in self.committed.blobs and bool(self.read(self.committed, [path])[0])
 
     def _parser(self, with_cache: bool = True) -> Parser[Outline]:
-        return Parser(outlines(), self.settings.encoding, self.cache if with_cache else None, self.workers)
+        if with_cache:
+            return Parser(outlines(), self.settings.encoding, self.cache, self.workers)
+        return Parser(outlines(memo=self._memo), self.settings.encoding, None, self.workers)
 
     # Handing it to another process
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec import msgpack
 
 from bugcast.java.header import Header
-from bugcast.java.outline import Outline, outline
+from bugcast.java.outline import MethodMemo, Outline, outline
 from bugcast.support.cache import Cache
 from bugcast.support.errors import BugcastError
 from bugcast.support.workers import Workers
@@ -38,8 +38,9 @@ class Analysis(Generic[T]):
     result_type: Any
 
 
-def outlines(with_tokens: bool = True) -> Analysis[Outline]:
-    return Analysis("outline+tokens" if with_tokens else "outline", partial(outline, with_tokens=with_tokens), Outline)
+def outlines(with_tokens: bool = True, memo: MethodMemo | None = None) -> Analysis[Outline]:
+    name = "outline+tokens" if with_tokens else "outline"
+    return Analysis(name, partial(outline, with_tokens=with_tokens, memo=memo), Outline)
 
 
 @dataclass(frozen=True)
