@@ -5,10 +5,14 @@ from pathlib import Path
 import click
 from msgspec import structs
 
+from bugcast.api.auditing import audit
 from bugcast.api.on_disk import scored_on_disk
 from bugcast.api.ranking import rank, ranking_of
 from bugcast.commands.options import PATH, model_option
+from bugcast.project.scope import Scope
 from bugcast.reports.data import write_csv, write_json
+from bugcast.reports.html import Start
+from bugcast.reports.page_findings import findings_of
 from bugcast.reports.progress import progress
 from bugcast.reports.ranking_page import write_ranking_page
 from bugcast.results.items import Item
@@ -33,7 +37,10 @@ def command(
     if style == "html":
         with progress() as show_progress, scored_on_disk(paths, model, show_progress) as (snapshot, scores, report):
             without_items = ranking_of(snapshot, scores, report, by, top=0, trivial=True)
-        write_ranking_page(without_items, scores, top, bool(trivial))
+            findings = findings_of(audit(*paths, progress=show_progress))
+        write_ranking_page(
+            without_items, scores, Scope.on_disk(paths), findings, Start(by, top=top, trivial=bool(trivial))
+        )
         return
     if style == "text" and top is None:
         top = _ITEMS_AS_TEXT

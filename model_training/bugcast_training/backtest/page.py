@@ -1,34 +1,119 @@
-"""Print a backtest as an HTML page: the forecast of its last date, and the effort curve of each ranking."""
+"""Print a backtest as an HTML page: its verdict, how each ranking did, and the forecast of its last date."""
 
-import click
 import numpy as np
+from msgspec import Struct
 
-from bugcast.reports.html import Page, heights, write_page
+from bugcast.reports.html import Curves, Page, heights, write_page
+from bugcast.reports.page_code import Code, code_of
 from bugcast.support.text import printable
+from bugcast_training.backtest import sentences
 from bugcast_training.backtest.run import BUGCAST, BUGCAST_BY_FILE, Backtest, BacktestDate
-from bugcast_training.backtest.sentences import basis, caveats, conclusion, title
+from bugcast_training.effort import BUDGETS, LARGE_BUDGET, BootstrapShares
 
-_LEAST_WEIGHT = 1e-12  # This lets dates be averaged even if none of them has a fix.
+_SHORT_HASH = 7
+
+
+class _Share(Struct, frozen=True):
+    """A share of the fixes, with the ends of its 95% interval."""
+
+    observed: float
+    low: float
+    high: float
+
+
+class _Ranking(Struct, frozen=True):
+    name: str
+    description: str
+    is_ours: bool
+    shares: list[_Share]  # There is one for each budget.
+
+
+class _Date(Struct, frozen=True):
+    day: str
+    commit: str
+    lines: int
+    fixes: int
+    ours: float | None  # These two are shares in the larger budget. A date with no fixes has none.
+    rival: float | None
+
+
+class _Outcome(Struct, frozen=True):
+    """This is `data.backtest` in the page's scripts."""
+
+    verdict: str
+    heading: str
+    sentences: list[str]
+    budgets: tuple[float, ...]
+    rankings: list[_Ranking]  # The best comes first. With no fixes to judge by, there are none.
+    best_rival: str | None
+    dates: list[_Date]
 
 
 def write_html(backtest: Backtest) -> None:
-    shares = backtest.shares
-    scores = backtest.last_scores
-    if not shares or not scores:
-        click.echo(f"<!doctype html><meta charset=utf-8><title>bugcast</title><p>{conclusion(backtest)}")
-        return
-    last_date = backtest.dates[-1]
-    rankings = [BUGCAST, BUGCAST_BY_FILE, *backtest.rivals]
     page = Page(
-        title=printable(title(backtest)),
-        lead=[conclusion(backtest), printable(basis(backtest))],
-        warnings=caveats(backtest),
-        map_title=f"The forecast of {last_date.day}",
-        curves_title="What reading in each order would have met, with 95% intervals",
-        curves={ranking: _mean_effort_curve(backtest.dates, ranking) for ranking in rankings},
-        rules=[[ranking, *record.values()] for ranking, record in shares.records().items()],
+        name=printable(backtest.repository),
+        title=printable(sentences.title(backtest)),
+        lead=printable(sentences.basis(backtest)) if backtest.dates else "",
+        warnings=[printable(caveat) for caveat in sentences.caveats(backtest)],
+        code=_last_forecast(backtest),
+        code_title=f"The forecast of {backtest.dates[-1].day}, beside the fixes that came" if backtest.dates else "",
+        curves=_curves(backtest) if backtest.fix_count else None,
+        backtest=_outcome(backtest),
     )
-    write_page(page, scores, fixes=last_date.comparison.fixes_per_row)
+    write_page(page)
+
+
+def _last_forecast(backtest: Backtest) -> Code:
+    if not backtest.last_scores:
+        return Code()
+    return code_of(backtest.last_scores, groups={}, figures={"came": backtest.dates[-1].comparison.fixes_per_row})
+
+
+def _outcome(backtest: Backtest) -> _Outcome:
+    rankings = []
+    best_rival = None
+    if backtest.shares and backtest.fix_count:
+        rankings = [_ranking(name, backtest.shares) for name in backtest.shares.observed]
+        rankings.sort(key=lambda ranking: -ranking.shares[LARGE_BUDGET].observed)
+        best_rival = backtest.rivals[0]
+    evidence = sentences.evidence(backtest)
+    return _Outcome(
+        verdict=backtest.verdict,
+        heading=sentences.verdict(backtest),
+        sentences=[evidence[0].upper() + evidence[1:], *sentences.advice(backtest)],
+        budgets=BUDGETS,
+        rankings=rankings,
+        best_rival=best_rival,
+        dates=[_date(date, best_rival) for date in backtest.dates],
+    )
+
+
+def _ranking(name: str, shares: BootstrapShares) -> _Ranking:
+    budgets = zip(shares.observed[name].tolist(), shares.interval(name).tolist(), strict=True)
+    return _Ranking(
+        name=name,
+        description=sentences.WHAT_EACH_RANKING_READS_FIRST[name],
+        is_ours=name in (BUGCAST, BUGCAST_BY_FILE),
+        shares=[_Share(observed, low, high) for observed, (low, high) in budgets],
+    )
+
+
+def _date(date: BacktestDate, best_rival: str | None) -> _Date:
+    ours = rival = None
+    if best_rival and date.fix_count:
+        shares = date.comparison.shares()
+        ours = float(shares[BUGCAST][LARGE_BUDGET])
+        rival = float(shares[best_rival][LARGE_BUDGET])
+    return _Date(date.day, date.commit[:_SHORT_HASH], int(date.comparison.loc.sum()), date.fix_count, ours, rival)
+
+
+def _curves(backtest: Backtest) -> Curves:
+    rankings = [BUGCAST, BUGCAST_BY_FILE, *backtest.rivals]
+    return Curves(
+        title="What reading in each order would have met",
+        note="bugcast ranks methods, so it leaves the code that is in no method, such as fields, for last.",
+        heights={ranking: _mean_effort_curve(backtest.dates, ranking) for ranking in rankings},
+    )
 
 
 def _mean_effort_curve(dates: list[BacktestDate], ranking: str) -> list[float]:
@@ -38,6 +123,6 @@ def _mean_effort_curve(dates: list[BacktestDate], ranking: str) -> list[float]:
         comparison = date.comparison
         fixes = comparison.fixes_per_row
         curves.append(heights(comparison.priorities[ranking], comparison.loc, fixes))
-        weights.append(fixes.sum() + _LEAST_WEIGHT)
+        weights.append(fixes.sum())
     mean_curve: list[float] = np.average(curves, axis=0, weights=weights).round(4).tolist()
     return mean_curve

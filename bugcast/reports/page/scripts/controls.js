@@ -1,0 +1,43 @@
+// The controls of the map and the table. They hold no state of their own: each drawing sets them from the address.
+
+const BAND_CHOICES = { all: "All bands", medium: "Medium and high", high: "High" };
+
+function drawControls(view) {
+  const { state } = view;
+  const choice = (key, value, title, isCurrent) => {
+    const href = addressOf(state, { [key]: value, rows: DEFAULT_STATE.rows });
+    return element("a", { href, "aria-current": isCurrent ? "true" : null, "data-focus": `${key} ${value}` }, title);
+  };
+  const levelChoice = (level) => {
+    const link = choice("by", level, `${capitalized(level)}s`, level === view.by);
+    // A module has no modules in it, so that choice leads out of it.
+    if (!view.levels.includes(level)) link.href = addressOfPlace({ ...state, by: level }, {});
+    return link;
+  };
+  const mapChoice = (level) => choice("map", level, `${capitalized(level)}s`, level === view.mapLevel);
+  fill("map-levels", ...GROUP_LEVELS.map(mapChoice));
+  byId("map-levels").hidden = view.place !== everything || GROUP_LEVELS.length === 1;
+  fill("levels", ...LEVELS.map(levelChoice));
+  fill("bands", ...Object.entries(BAND_CHOICES).map(([band, title]) => choice("band", band, title, band === state.band)));
+  if (byId("search").value !== state.search) byId("search").value = state.search;
+  byId("trivial").checked = state.trivial === "yes";
+}
+
+/** `redraw` is called after the address has changed. */
+function listenToControls(redraw) {
+  byId("controls").addEventListener("submit", (event) => event.preventDefault());
+  byId("trivial").addEventListener("change", (event) => {
+    history.pushState(null, "", addressOf(readState(), { trivial: event.target.checked ? "yes" : "no" }));
+    redraw();
+  });
+  byId("search").addEventListener("input", (event) => {
+    const state = readState();
+    const search = event.target.value;
+    const by = namesAMethod(search) && !namesAMethod(state.search) ? "method" : state.by;
+    const address = addressOf(state, { search, by, rows: DEFAULT_STATE.rows });
+    // All the keys of one search are one step for Back.
+    if (history.state?.isSearch) history.replaceState({ isSearch: true }, "", address);
+    else history.pushState({ isSearch: true }, "", address);
+    redraw();
+  });
+}
