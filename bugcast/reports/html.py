@@ -21,8 +21,8 @@ _STYLES = ("theme", "page", "explorer", "map", "charts")
 
 # They run as one script, so a file's constants may use only the files before it.
 _SCRIPTS = (
-    *("elements", "wording", "items", "names", "search", "address", "view", "treemap", "labels"),
-    *("map", "table", "findings", "details", "controls", "keyboard", "summary", "curves", "backtest", "main"),
+    *("elements", "wording", "items", "focus", "names", "search", "address", "view", "treemap", "labels"),
+    *("map", "columns", "table", "findings", "details", "controls", "keyboard", "summary", "curves", "backtest", "main"),
 )
 
 
@@ -30,6 +30,14 @@ class Curves(Struct, frozen=True):
     title: str
     note: str
     heights: dict[str, list[float]]  # Each order of reading has the result of `heights`. The first is ours.
+
+
+class KeyFigure(Struct, frozen=True):
+    """A large figure at the top of the page."""
+
+    figure: str
+    meaning: str
+    detail: str
 
 
 class Start(Struct, frozen=True):
@@ -51,6 +59,8 @@ class Page(Struct, frozen=True, kw_only=True):
     scope: str = ""  # If the page is about only a part of the repository, this says so.
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()  # These go at the foot.
+    focus: str = "risk"  # The hottest code is that with the most of this figure.
+    key_figures: Sequence[KeyFigure] = ()
     start: Start = Start()
     code: Code = Code()
     code_title: str = ""

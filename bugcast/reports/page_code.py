@@ -1,14 +1,14 @@
 """The files and methods of a page. They are held as a list for each field, which keeps the page small."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from bugcast.project.modules import package_of
-from bugcast.results.explanation import Reason
 from bugcast.scoring.reasons import file_reasons, method_reasons
+from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scores import Scores
 from bugcast.support.arrays import Floats
 from bugcast.support.text import printable
@@ -19,53 +19,75 @@ Columns = dict[str, list[Any]]
 class Code(Struct, frozen=True):
     files: Columns = {}
     methods: Columns = {}
-    reasons: list[str] = []  # Many items share a reason, so each has only the indexes of its own.
+    sentences: list[str] = []  # Many items share a sentence, so each has only the indexes of its own.
     mean_rate: float = 0  # This is the risk per line of the whole repository.
 
 
-def code_of(scores: Scores, groups: Mapping[str, Callable[[str], str]], figures: Mapping[str, Floats]) -> Code:
-    """Tabulate all that has lines to read.
+class CodeTable:
+    """A table starts with the forecast of all that has lines to read. A page adds the fields that it needs."""
 
-    Args:
-        groups: For each kind of group besides packages, such as "module", the function that names that of a path.
-        figures: For each figure besides the risk, its value in each row. A file gets the sum of its rows.
-    """
-    rows, prediction = scores.rows, scores.prediction
-    file_indexes = np.flatnonzero(scores.file_loc).tolist()
-    method_rows = np.flatnonzero(rows.is_method & (scores.loc > 0)).tolist()
-    index_of_reason: dict[str, int] = {}
+    def __init__(self, scores: Scores) -> None:
+        self.file_indexes: list[int] = np.flatnonzero(scores.file_loc).tolist()
+        self.method_rows: list[int] = np.flatnonzero(scores.rows.is_method & (scores.loc > 0)).tolist()
+        self._scores = scores
+        self._index_of_sentence: dict[str, int] = {}
+        self.files = self._file_columns()
+        self.methods = self._method_columns()
+        self.add_groups("package", package_of)
+        self.add_figure("risk", scores.risk)
+        self.add_sentences(
+            "reasons",
+            of_files=([reason.text for reason in reasons] for reasons in file_reasons(scores, self.file_indexes)),
+            of_methods=([reason.text for reason in reasons] for reasons in method_reasons(scores, self.method_rows)),
+        )
 
-    def indexes_of(reasons: list[Reason]) -> list[int]:
-        return [index_of_reason.setdefault(reason.text, len(index_of_reason)) for reason in reasons]
+    def add_groups(self, level: str, name_of: Callable[[JavaFile], str]) -> None:
+        self.files[level] = [printable(name_of(self._scores.files[index])) for index in self.file_indexes]
 
-    java_files = [scores.files[index] for index in file_indexes]
-    files: Columns = {
-        "path": [printable(file.path) for file in java_files],
-        "package": [printable(package_of(file)) for file in java_files],
-        "loc": scores.file_loc[file_indexes].astype(int).tolist(),
-        "band": [scores.band_of_file(index) for index in file_indexes],
-        "trivial": prediction.file_is_trivial[file_indexes].astype(int).tolist(),
-        "reason_indexes": [indexes_of(reasons) for reasons in file_reasons(scores, file_indexes)],
-    }
-    for kind, group_of in groups.items():
-        files[kind] = [printable(group_of(file.path)) for file in java_files]
+    def add_figure(self, field: str, of_rows: Floats) -> None:
+        """A file gets the sum of its rows."""
+        self.files[field] = _shortened(self._scores.rows.file_sums(of_rows)[self.file_indexes])
+        self.methods[field] = _shortened(of_rows[self.method_rows])
 
-    java_methods = [rows.method_at(row) for row in method_rows]
-    methods: Columns = {
-        "name": [printable(method.name) for method in java_methods],
-        "file_index": np.searchsorted(file_indexes, rows.file_index[method_rows]).tolist(),
-        "line": [method.start_line for method in java_methods],
-        "loc": scores.loc[method_rows].astype(int).tolist(),
-        "band": [scores.band_of_row(row) for row in method_rows],
-        "trivial": prediction.is_trivial[method_rows].astype(int).tolist(),
-        "reason_indexes": [indexes_of(reasons) for reasons in method_reasons(scores, method_rows)],
-    }
-    for name, of_rows in {"risk": scores.risk, **figures}.items():
-        files[name] = _shortened(rows.file_sums(of_rows)[file_indexes])
-        methods[name] = _shortened(of_rows[method_rows])
-    return Code(files, methods, [printable(reason) for reason in index_of_reason], scores.calibration.mean_rate)
+    def add_sentences(self, field: str, of_files: Iterable[list[str]], of_methods: Iterable[list[str]]) -> None:
+        self.files[field] = [self.indexes_of(sentences) for sentences in of_files]
+        self.methods[field] = [self.indexes_of(sentences) for sentences in of_methods]
+
+    def add_file(self, fields: Mapping[str, Any]) -> None:
+        """Add a file that was not scored. It has 0 in each field that is not given."""
+        for field, values in self.files.items():
+            values.append(fields.get(field, 0))
+
+    def indexes_of(self, sentences: list[str]) -> list[int]:
+        known = self._index_of_sentence
+        return [known.setdefault(sentence, len(known)) for sentence in sentences]
+
+    def code(self) -> Code:
+        sentences = [printable(sentence) for sentence in self._index_of_sentence]
+        return Code(self.files, self.methods, sentences, self._scores.calibration.mean_rate)
+
+    def _file_columns(self) -> Columns:
+        scores, indexes = self._scores, self.file_indexes
+        return {
+            "path": [printable(scores.files[index].path) for index in indexes],
+            "loc": scores.file_loc[indexes].astype(int).tolist(),
+            "band": [scores.band_of_file(index) for index in indexes],
+            "trivial": scores.prediction.file_is_trivial[indexes].astype(int).tolist(),
+        }
+
+    def _method_columns(self) -> Columns:
+        scores, rows = self._scores, self.method_rows
+        methods = [scores.rows.method_at(row) for row in rows]
+        return {
+            "name": [printable(method.name) for method in methods],
+            "file_index": np.searchsorted(self.file_indexes, scores.rows.file_index[rows]).tolist(),
+            "line": [method.start_line for method in methods],
+            "loc": scores.loc[rows].astype(int).tolist(),
+            "band": [scores.band_of_row(row) for row in rows],
+            "trivial": scores.prediction.is_trivial[rows].astype(int).tolist(),
+        }
 
 
 def _shortened(figures: Floats) -> list[float]:
-    """Keep five digits, which is more than the page shows."""
-    return [float(f"{figure:.5g}") for figure in figures.tolist()]
+    """Keep six digits, which is more than the page shows."""
+    return [float(f"{figure:.6g}") for figure in figures.tolist()]

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from bugcast.reports.html import Curves, Page, heights, write_page
-from bugcast.reports.page_code import Code, code_of
+from bugcast.reports.page_code import Code, CodeTable
 from bugcast.support.text import printable
 from bugcast_training.backtest import sentences
 from bugcast_training.backtest.run import BUGCAST, BUGCAST_BY_FILE, Backtest, BacktestDate
@@ -66,7 +66,9 @@ def write_html(backtest: Backtest) -> None:
 def _last_forecast(backtest: Backtest) -> Code:
     if not backtest.last_scores:
         return Code()
-    return code_of(backtest.last_scores, groups={}, figures={"came": backtest.dates[-1].comparison.fixes_per_row})
+    table = CodeTable(backtest.last_scores)
+    table.add_figure("came", backtest.dates[-1].comparison.fixes_per_row)
+    return table.code()
 
 
 def _outcome(backtest: Backtest) -> _Outcome:

@@ -13,6 +13,7 @@ const DEFAULT_STATE = {
   band: data.start.band ?? "all",
   search: "",
   trivial: data.start.trivial ? "yes" : "no",
+  unchanged: "no", // This matters only with --since.
   sort: data.start.sort,
   reversed: "no",
   rows: String(data.start.top ?? ROWS_AT_FIRST),
@@ -25,7 +26,7 @@ function isValid(key, value) {
   if (key === "by") return LEVELS.includes(value);
   if (key === "map") return GROUP_LEVELS.includes(value);
   if (key === "band") return ["all", "medium", "high"].includes(value);
-  if (key === "trivial" || key === "reversed") return ["yes", "no"].includes(value);
+  if (["trivial", "unchanged", "reversed"].includes(key)) return ["yes", "no"].includes(value);
   if (key === "rows") return /^[1-9]\d*$/.test(value);
   return Object.hasOwn(DEFAULT_STATE, key);
 }

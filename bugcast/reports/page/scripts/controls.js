@@ -1,6 +1,7 @@
 // The controls of the map and the table. They hold no state of their own: each drawing sets them from the address.
 
 const BAND_CHOICES = { all: "All bands", medium: "Medium and high", high: "High" };
+const CHECKBOXES = ["trivial", "unchanged"];
 
 function drawControls(view) {
   const { state } = view;
@@ -20,16 +21,19 @@ function drawControls(view) {
   fill("levels", ...LEVELS.map(levelChoice));
   fill("bands", ...Object.entries(BAND_CHOICES).map(([band, title]) => choice("band", band, title, band === state.band)));
   if (byId("search").value !== state.search) byId("search").value = state.search;
-  byId("trivial").checked = state.trivial === "yes";
+  for (const key of CHECKBOXES) byId(key).checked = state[key] === "yes";
+  byId("unchanged-choice").hidden = !pageHas("changed");
 }
 
 /** `redraw` is called after the address has changed. */
 function listenToControls(redraw) {
   byId("controls").addEventListener("submit", (event) => event.preventDefault());
-  byId("trivial").addEventListener("change", (event) => {
-    history.pushState(null, "", addressOf(readState(), { trivial: event.target.checked ? "yes" : "no" }));
-    redraw();
-  });
+  for (const key of CHECKBOXES) {
+    byId(key).addEventListener("change", (event) => {
+      history.pushState(null, "", addressOf(readState(), { [key]: event.target.checked ? "yes" : "no" }));
+      redraw();
+    });
+  }
   byId("search").addEventListener("input", (event) => {
     const state = readState();
     const search = event.target.value;

@@ -16,23 +16,29 @@ function aboutGroup(view, group) {
   const hotLists = mapLevels.flatMap((level) => hotList(view, itemsAt(level, group.files)));
   const lists = [...hotLists, ...findingList(view, group)];
   if (group === everything) return lists;
-  const shares = `${percent(share(group.loc, everything.loc))} of the lines, ${percent(share(group.risk, everything.risk))} of the risk`;
-  return [element("h2", {}, breakable(group.name)), quiet(`This ${group.level} has ${shares}.`), figuresOf(group), ...lists];
+  const shares = quiet(`This ${group.level} has ${sharesOf([group])}.`);
+  return [element("h2", {}, breakable(group.name)), shares, figuresOf(group), ...lists];
 }
 
 function aboutCode(view, item) {
-  const reasons = reasonsOf(item);
+  const reasons = sentencesAt(item.reasons);
+  const owner = (item.file ?? item).owner;
   return [
     element("h2", {}, badge(item.band), " ", breakable(item.name)),
     element("p", { class: "quiet location" }, breakable(locationOf(item))),
-    item.file?.owner || item.owner ? quiet(`Owner: ${(item.file ?? item).owner}`) : null,
+    owner ? quiet(`Owner: ${owner}`) : null,
     figuresOf(item),
     ...findingsInFull(item),
-    element("h3", {}, "Why"),
-    reasons.length ? element("ul", {}, ...listItems(reasons)) : quiet("Nothing in its history or shape stands out."),
+    ...section("What changed", sentencesAt(item.change)),
+    ...section("What the tests ran", sentencesAt(item.coverage)),
+    ...section("Why", reasons.length ? reasons : ["nothing in its history or shape stands out"]),
     ...(item.level === "file" ? hotList(view, item.methods) : []),
     linkToFile(view, item.file ?? item),
   ];
+}
+
+function section(title, sentences) {
+  return sentences.length ? [element("h3", {}, title), element("ul", {}, ...listItems(sentences))] : [];
 }
 
 function linkToFile({ state }, file) {
@@ -48,25 +54,32 @@ function figuresOf(item) {
     "div",
     { class: "figures" },
     figure(fixCount(item.risk), "fixes expected"),
-    "came" in item ? figure(fixCount(item.came), "came") : null,
+    pageHas("came") ? figure(fixCount(item.came), "came") : null,
+    pageHas("changed") ? figure(fixCount(item.changed), "in changed code") : null,
+    pageHas("untested") ? figure(fixCount(item.untested), "untested") : null,
     figure(whole(item.loc), item.loc === 1 ? "line" : "lines"),
     figure(times(timesTheAverage(item)), "the average"),
   );
+}
+
+function hotFigures(item) {
+  if (FOCUS.figure === "risk") return `risk ${fixCount(item.risk)}, ${times(timesTheAverage(item))}`;
+  return `${fixCount(item[FOCUS.figure])} of ${fixCount(item.risk)}`;
 }
 
 /** Name the hottest of these items, each with a bar for its risk. */
 function hotList({ state }, items) {
   const hot = hottest(items, MOST_HOT_ITEMS);
   if (!hot.length) return [];
-  const mostRisk = Math.max(...hot.map((item) => item.risk));
+  const mostRisk = Math.max(...hot.map((item) => item[FOCUS.figure]));
   const entries = hot.map((item) => {
     const link = element("a", { href: addressOfItem(state, item), title: item.name }, breakable(shortName(item)));
-    const figures = element("span", { class: "quiet" }, `risk ${fixCount(item.risk)}, ${times(timesTheAverage(item))}`);
-    const bar = element("i", { class: `heat-${heatOf(item)}`, style: `width:${(100 * item.risk) / mostRisk}%` });
+    const figures = element("span", { class: "quiet" }, hotFigures(item));
+    const bar = element("i", { class: heatClass(item), style: `width:${(100 * item[FOCUS.figure]) / mostRisk}%` });
     return element("li", {}, link, figures, bar);
   });
   return [
-    element("h3", {}, `Hottest ${hot[0].level}s `, element("span", { class: "quiet" }, "by risk beyond their size")),
+    element("h3", {}, `Hottest ${hot[0].level}s `, element("span", { class: "quiet" }, FOCUS.order)),
     element("ol", { class: "hot" }, ...entries),
   ];
 }

@@ -2,15 +2,16 @@
 
 const data = JSON.parse(byId("data").textContent);
 
+const pageHas = (field) => field in data.code.files;
+
 // An item holds only items of a greater depth.
 const DEPTHS = { module: 0, owner: 0, package: 1, file: 2, method: 3 };
-const GROUP_LEVELS = ["module", "package", "owner"].filter((level) => level in data.code.files);
+const GROUP_LEVELS = ["module", "package", "owner"].filter(pageHas);
 const LEVELS = [...GROUP_LEVELS, "file", "method"];
 const BANDS = ["low", "medium", "high"];
-const STANDS_OUT = 1.25; // Code stands out at this many times the usual risk per line.
 
 // A group has the sum of each of these over its files. Not every page has them all.
-const SUMMED_FIGURES = ["loc", "risk", "came"].filter((figure) => figure in data.code.files);
+const SUMMED_FIGURES = ["loc", "risk", "untested", "before", "changed", "changed_loc", "came"].filter(pageHas);
 
 const sum = (items, figure) => items.reduce((total, item) => total + item[figure], 0);
 const share = (part, total) => (total ? part / total : 0);
@@ -28,6 +29,7 @@ function itemsFromColumns(level, columns) {
   return items;
 }
 
+// With --since, the files that are gone are here too. They have no lines, and add only to the risk of that time.
 const allFiles = itemsFromColumns("file", data.code.files);
 const allMethods = itemsFromColumns("method", data.code.methods);
 for (const file of allFiles) {
@@ -41,7 +43,7 @@ for (const method of allMethods) {
   method.file.methods.push(method);
 }
 
-const reasonsOf = (item) => (item.reason_indexes ?? []).map((index) => data.code.reasons[index]);
+const sentencesAt = (indexes) => (indexes ?? []).map((index) => data.code.sentences[index]);
 const locationOf = (item) => (item.level === "method" ? `${item.file.path}:${item.line}` : item.path);
 
 /** Return the file or method that an address names, or null. */
@@ -60,7 +62,7 @@ const everything = groupOf("page", "", allFiles);
 
 /** Return the items of one level that these files make up or hold. */
 function itemsAt(level, files) {
-  if (level === "file") return files;
+  if (level === "file") return files.filter((file) => file.loc > 0);
   if (level === "method") return files.flatMap((file) => file.methods);
   const filesByName = Map.groupBy(files, (file) => file[level]);
   return [...filesByName].map(([name, members]) => groupOf(level, name, members));
@@ -74,12 +76,4 @@ function holds(outer, inner) {
   if (outer.level === inner.level && outer.id !== inner.id) return false;
   if (DEPTHS[inner.level] < DEPTHS[outer.level]) return false;
   return filesOf(inner).every((file) => filesOf(outer).includes(file));
-}
-
-/** Return the items with the most fixes beyond what their size explains. They are both risky and large. */
-function hottest(items, most) {
-  const usualRate = share(sum(items, "risk"), sum(items, "loc"));
-  const excess = (item) => item.risk - usualRate * item.loc;
-  const standingOut = items.filter((item) => rateOf(item) > 1.05 * usualRate);
-  return standingOut.sort((first, second) => excess(second) - excess(first)).slice(0, most);
 }

@@ -8,14 +8,16 @@ const FRAME_GAP = 2;
 const LEAST_FRAME = { width: 70, height: 56 }; // A smaller item is one plain tile.
 const LABEL_PADDING = 4;
 
-const heatOf = (item) => HEAT_STEPS.filter((step) => timesTheAverage(item) >= step).length;
+const heatClass = (item) => `heat-${HEAT_STEPS.filter((step) => heatOf(item) >= step).length}`;
+
+const drawnItems = (level, files) => itemsAt(level, files).filter((item) => item.loc > 0);
 
 let tiles = []; // Each has the `item` that it stands for, its `box` and its `link`.
 
 function drawMap(view) {
   const map = byId("map");
   const wholeBox = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
-  const items = itemsAt(view.mapLevel, view.files);
+  const items = drawnItems(view.mapLevel, view.files);
   tiles = layOut(items, inset(wholeBox, -FRAME_GAP)).flatMap(({ item, box }) => tilesOf(view, item, inset(box, FRAME_GAP)));
   map.replaceChildren(...tiles.map((tile) => tile.link));
   if (!tiles.length) map.append(element("p", { class: "empty" }, "There are no methods here to draw."));
@@ -32,7 +34,7 @@ function inset(box, gap) {
 
 function tilesOf(view, item, box) {
   const hasRoom = box.width >= LEAST_FRAME.width && box.height >= LEAST_FRAME.height;
-  const parts = hasRoom && item.level !== "method" ? itemsAt(levelBelow(item.level), filesOf(item)) : [];
+  const parts = hasRoom && item.level !== "method" ? drawnItems(levelBelow(item.level), filesOf(item)) : [];
   if (!parts.length) return [plainTile(view, item, box, null)];
   const inside = { ...box, y: box.y + HEADING_HEIGHT, height: box.height - HEADING_HEIGHT };
   const partTiles = layOut(parts, inside).map((part) => plainTile(view, part.item, part.box, item));
@@ -44,8 +46,8 @@ function plainTile(view, item, box, around) {
   const height = box.height - LABEL_PADDING;
   let label = fitted(tileName(item), width, height);
   // Scraps of names would clutter the map, so only a hot tile gets one.
-  if (!label && timesTheAverage(item) >= STANDS_OUT) label = cut(tileName(item), width, height);
-  const link = tileLink(view, item, box, around, `tile heat-${heatOf(item)}`);
+  if (!label && heatOf(item) >= STANDS_OUT) label = cut(tileName(item), width, height);
+  const link = tileLink(view, item, box, around, `tile ${heatClass(item)}`);
   link.append(label);
   return { item, box, link };
 }
@@ -53,7 +55,7 @@ function plainTile(view, item, box, around) {
 function frameTile(view, item, box) {
   const room = box.width - 3 * LABEL_PADDING;
   const name = fitted(tileName(item), room, LINE_HEIGHT, HEADING_FONT) || tileName(item);
-  const figure = `  ${times(timesTheAverage(item))}`;
+  const figure = `  ${times(heatOf(item))}`;
   const hasRoomForFigure = widthOf(name + figure, HEADING_FONT) <= room;
   const link = tileLink(view, item, box, null, "frame");
   link.append(element("b", {}, name), hasRoomForFigure ? figure : "");
@@ -105,5 +107,5 @@ function drawMapKey() {
     return element("i", { class: `heat-${heat}`, title: range });
   });
   const scale = element("span", { class: "scale" }, `${HEAT_STEPS[0]}×`, ...swatches, `${HEAT_STEPS.at(-1)}×`);
-  fill("map-key", "Size: lines. Colour: risk per line, in times the average", scale);
+  fill("map-key", `Size: lines. Colour: ${COLOUR.name} per line, in times the average`, scale);
 }

@@ -20,22 +20,26 @@ function drawWarnings() {
 }
 
 function drawSummary() {
-  const expected = keyFigure(fixCount(everything.risk), "bug fixes expected", "in the next 12 months");
-  fill("summary", headline(), expected, highMethodsFigure(), findingsFigure());
+  const when = pageHas("before") ? `in a year; it was ${fixCount(everything.before)}` : "in the next 12 months";
+  const expected = keyFigure(fixCount(everything.risk), "bug fixes expected", when);
+  const others = data.key_figures.map(({ figure, meaning, detail }) => keyFigure(figure, meaning, detail));
+  fill("summary", headline(), expected, highMethodsFigure(), ...others, findingsFigure());
 }
+
+const percentOfAll = (items, figure) => percent(share(sum(items, figure), everything[figure]));
 
 /** Write "40% of the risk in 10% of the lines". */
-function sharesOf(items) {
-  const shareOf = (figure) => percent(share(sum(items, figure), everything[figure]));
-  return `${shareOf("risk")} of the risk in ${shareOf("loc")} of the lines`;
-}
+const sharesOf = (items) => `${percentOfAll(items, "risk")} of the risk in ${percentOfAll(items, "loc")} of the lines`;
 
 function highMethodsFigure() {
-  const methods = methodsInBand(everything, "high");
+  const methods = allMethods.filter((method) => passesChange(method, DEFAULT_STATE));
+  const high = methods.filter((method) => method.band === "high");
   const href = addressOf(DEFAULT_STATE, { by: "method", band: "high" });
-  const link = element("a", { href }, methods.length === 1 ? "high method" : "high methods");
+  const link = element("a", { href }, high.length === 1 ? "high method" : "high methods");
   link.addEventListener("click", () => byId("table-card").scrollIntoView());
-  return keyFigure(whole(methods.length), link, methods.length ? sharesOf(methods) : `of ${whole(allMethods.length)}`);
+  let detail = high.length ? sharesOf(high) : `of ${whole(methods.length)}`;
+  if (pageHas("changed")) detail = `of the ${whole(methods.length)} that changed`;
+  return keyFigure(whole(high.length), link, detail);
 }
 
 function findingsFigure() {
@@ -48,16 +52,23 @@ function keyFigure(figure, meaning, detail) {
   return element("div", { class: "card key-figure" }, element("b", {}, figure), element("p", {}, meaning), quiet(detail));
 }
 
-/** Name the hottest items of the highest level at which some stand out. */
 function headline() {
+  const hot = itemsForHeadline();
   const sentence = (...parts) => element("p", { id: "headline", class: "card" }, element("span", {}, ...parts));
+  if (!hot.length) return sentence(FOCUS.figure === "risk" ? "The risk is spread evenly." : `There is no ${FOCUS.name}.`);
+  const parts = new Intl.ListFormat("en-GB").formatToParts(hot.map(shortName));
+  const names = parts.map((part) => (part.type === "element" ? element("b", {}, part.value) : part.value));
+  const shares = FOCUS.figure === "risk" ? sharesOf(hot) : `${percentOfAll(hot, FOCUS.figure)} of the ${FOCUS.name}`;
+  if (hot.length === 1) return sentence(`The ${hot[0].level} `, ...names, ` holds ${shares}.`);
+  return sentence(`The ${hot[0].level}s `, ...names, ` hold ${shares}.`);
+}
+
+/** Return the hottest items of the highest level at which some stand out. */
+function itemsForHeadline() {
   for (let level = viewOf(DEFAULT_STATE).mapLevel; level; level = levelBelow(level)) {
     const hot = hottest(itemsAt(level, allFiles), MOST_NAMED_IN_HEADLINE);
-    if (share(sum(hot, "risk"), sum(hot, "loc")) <= STANDS_OUT * rateOf(everything)) continue;
-    const parts = new Intl.ListFormat("en-GB").formatToParts(hot.map(shortName));
-    const names = parts.map((part) => (part.type === "element" ? element("b", {}, part.value) : part.value));
-    if (hot.length === 1) return sentence(`The ${level} `, ...names, ` holds ${sharesOf(hot)}.`);
-    return sentence(`The ${level}s `, ...names, ` hold ${sharesOf(hot)}.`);
+    const standsOut = share(sum(hot, "risk"), sum(hot, "loc")) > STANDS_OUT * rateOf(everything);
+    if (standsOut || FOCUS.figure !== "risk") return hot;
   }
-  return sentence("The risk is spread evenly: nothing here stands out.");
+  return [];
 }

@@ -17,7 +17,7 @@ function viewOf(state) {
     by,
     mapLevel: innermost ? firstDividedLevel(levelBelow(innermost), files) : state.map || firstDividedLevel(LEVELS[0], files),
     listed: filtered(itemsAt(by, files), state),
-    isFiltered: state.band !== "all" || searchTerms(state.search).length > 0,
+    isFiltered: state.band !== "all" || searchTerms(state.search).length > 0 || hidesUnchanged(state),
     held: itemWithId(state.show),
   };
 }
@@ -50,7 +50,7 @@ function filtered(items, state) {
   const listsTrivial = state.trivial === "yes" || terms.length > 0;
   return items
     .filter((item) => listsTrivial || !item.trivial)
-    .filter((item) => state.band === "all" || reachesBand(item, state.band))
+    .filter((item) => passesChange(item, state) && passesBand(item, state))
     .filter((item) => terms.length === 0 || matches(item, terms));
 }
 
@@ -60,8 +60,16 @@ function filesThatPass({ by, files, listed, state }) {
   return files.filter((file) => filtered([groupOf(by, file[by], [file])], state).length > 0);
 }
 
-/** A group has no band of its own. It counts if one of its methods does. */
-function reachesBand(item, band) {
-  if (isGroup(item)) return itemsAt("method", item.files).some((method) => reachesBand(method, band));
-  return BANDS.indexOf(item.band) >= BANDS.indexOf(band);
+const hidesUnchanged = (state) => pageHas("changed") && state.unchanged === "no";
+
+function passesChange(item, state) {
+  if (!hidesUnchanged(state)) return true;
+  return isGroup(item) ? item.files.some((file) => passesChange(file, state)) : item.change.length > 0;
+}
+
+/** A group has no band of its own. It passes if one of its methods does. */
+function passesBand(item, state) {
+  if (state.band === "all") return true;
+  if (!isGroup(item)) return BANDS.indexOf(item.band) >= BANDS.indexOf(state.band);
+  return itemsAt("method", item.files).some((method) => passesChange(method, state) && passesBand(method, state));
 }

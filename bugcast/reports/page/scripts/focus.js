@@ -1,0 +1,28 @@
+// What makes code hot on this page: its risk, the risk in code that has changed, or the risk that no test runs.
+
+const STANDS_OUT = 1.25; // Code stands out at this many times the usual risk per line.
+
+const FOCUS = {
+  risk: { figure: "risk", name: "risk", order: "by risk beyond their size" },
+  changed: { figure: "changed", name: "risk in changed code", order: "by risk in changed code" },
+  untested: { figure: "untested", name: "untested risk", order: "by untested risk" },
+}[data.focus];
+
+// Changed code is told from the rest by dimming, so its colour can still go by all its risk.
+const COLOUR = FOCUS.figure === "untested" ? FOCUS : { figure: "risk", name: "risk" };
+
+/** Return how many times the repository's average risk per line an item has, in the figure that the colours go by. */
+const heatOf = (item) => share(share(item[COLOUR.figure], item.loc), data.code.mean_rate);
+
+/** Return the few items that deserve to be named. */
+function hottest(items, most) {
+  if (FOCUS.figure !== "risk") {
+    const withSome = items.filter((item) => item[FOCUS.figure] > 0);
+    return withSome.sort((first, second) => second[FOCUS.figure] - first[FOCUS.figure]).slice(0, most);
+  }
+  // The most risk would name the largest items, and the most risk per line the tiniest. The excess needs both.
+  const usualRate = share(sum(items, "risk"), sum(items, "loc"));
+  const excess = (item) => item.risk - usualRate * item.loc;
+  const aboveUsual = items.filter((item) => rateOf(item) > 1.05 * usualRate);
+  return aboveUsual.sort((first, second) => excess(second) - excess(first)).slice(0, most);
+}
