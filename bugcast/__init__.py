@@ -5,9 +5,9 @@
     for item in bugcast.rank("path/to/repo", by="method", top=10).items:
         print(item.name, item.risk, item.reasons)
 
-`rank` scores the files on disk, `check` a change, and `explain` one file or method. `audit` finds the copies that past
-fixes missed. They print nothing, and raise only `BugcastError`. Each name is imported when it is first used, so that
-`import bugcast` itself costs nothing.
+`rank` scores the files on disk or in a commit, `check` a change, and `explain` one file or method. `audit` finds the
+copies that past fixes missed. They print nothing, and raise only `BugcastError`. Each name is imported when it is first
+used, so that `import bugcast` itself costs nothing.
 """
 
 from importlib import import_module
@@ -26,10 +26,13 @@ if TYPE_CHECKING:
     from bugcast.results.items import Band as Band
     from bugcast.results.items import Fix as Fix
     from bugcast.results.items import Item as Item
+    from bugcast.results.ranking import GroupRanking as GroupRanking
     from bugcast.results.ranking import Ranking as Ranking
     from bugcast.results.review import ChangedFile as ChangedFile
     from bugcast.results.review import ChangedMethod as ChangedMethod
     from bugcast.results.review import Review as Review
+    from bugcast.results.views import Group as Group
+    from bugcast.results.views import RankedItem as RankedItem
     from bugcast.support.errors import BugcastError as BugcastError
 
 _MODULE_OF = {
@@ -45,10 +48,13 @@ _MODULE_OF = {
     "Band": "results.items",
     "Fix": "results.items",
     "Item": "results.items",
+    "GroupRanking": "results.ranking",
     "Ranking": "results.ranking",
     "ChangedFile": "results.review",
     "ChangedMethod": "results.review",
     "Review": "results.review",
+    "Group": "results.views",
+    "RankedItem": "results.views",
     "BugcastError": "support.errors",
 }
 

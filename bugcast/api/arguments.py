@@ -27,3 +27,9 @@ def check_number(name: str, given: object, least: int) -> None:
     """None is allowed too."""
     if given is not None and not (isinstance(given, int) and given >= least):
         raise BugcastError(f"`{name}` must be a whole number from {least} up, not {given!r}")
+
+
+def check_revision(name: str, given: object) -> None:
+    """None is allowed too."""
+    if given is not None and not (isinstance(given, str) and given and "\0" not in given):
+        raise BugcastError(f"`{name}` must name a commit, a branch or a tag, not {given!r}")

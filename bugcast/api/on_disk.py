@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from bugcast.api.arguments import AnyPath, as_paths
 from bugcast.model.file import find_model
@@ -9,6 +10,7 @@ from bugcast.project.disk import DiskTexts
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
 from bugcast.project.submodules import submodules_with_java
+from bugcast.project.texts import Texts
 from bugcast.results.report import Report
 from bugcast.scoring.scores import Scores
 from bugcast.support.errors import os_errors_explained
@@ -16,11 +18,28 @@ from bugcast.support.progress import Progress
 from bugcast.support.workers import Workers
 
 
+class Scored(NamedTuple):
+    snapshot: Snapshot
+    scope: Scope
+    scores: Scores
+    report: Report  # This says what the scores do not cover.
+    texts: Texts
+    blobs: dict[str, bytes]  # These are the names under which `texts` has the content of the scored files.
+    java_paths: list[str]  # These are all the Java files of the project, also those outside the scope.
+
+
 @contextmanager
 def scored_on_disk(
     paths: Sequence[AnyPath], model: AnyPath | None, progress: Progress | None
 ) -> Iterator[tuple[Snapshot, Scores, Report]]:
     """Give the snapshot of HEAD, the scores of the files under these paths, and what those scores do not cover."""
+    with score_disk(paths, model, progress) as scored:
+        yield scored.snapshot, scored.scores, scored.report
+
+
+@contextmanager
+def score_disk(paths: Sequence[AnyPath], model: AnyPath | None, progress: Progress | None) -> Iterator[Scored]:
+    """Score the files under these paths as they are on disk, with the history of HEAD."""
     with os_errors_explained(), Workers(progress) as workers:
         scope = Scope.on_disk(as_paths(paths))
         given_model = find_model(*as_paths([model])) if model else None
@@ -31,4 +50,5 @@ def scored_on_disk(
                 snapshot.compare_with(disk, everything)
             files, sources = snapshot.read(disk, [path for path in everything if scope.holds(path)])
             sources.skipped |= submodules_with_java(scope)
-            yield snapshot, snapshot.score(files), snapshot.report(sources.report(scope))
+            report = snapshot.report(sources.report(scope))
+            yield Scored(snapshot, scope, snapshot.score(files), report, disk, sources.blobs, everything)

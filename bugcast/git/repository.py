@@ -105,6 +105,10 @@ class Repository:
     def is_ancestor(self, commit: bytes, of: bytes) -> bool:
         return not self.run("rev-list", "--max-count=1", commit.decode(), f"^{of.decode()}", "--")
 
+    def commits_added(self, since: bytes, until: bytes, *touching: str) -> int:
+        """Count the commits that `until` adds to `since`, or only those that touch some pathspecs."""
+        return int(self.run("rev-list", "--count", f"{since.decode()}..{until.decode()}", "--", *touching))
+
     def messages(self, since: bytes, until: bytes) -> str:
         """Return the messages of all the commits that `until` adds to `since`, as one text."""
         listing = self.run("rev-list", "--format=%B", "--encoding=UTF-8", f"{since.decode()}..{until.decode()}", "--")

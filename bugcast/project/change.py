@@ -36,6 +36,7 @@ class Change:
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
+    commits: int = 1  # It is made of this many commits.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -91,19 +92,31 @@ class Change:
         ]
 
 
+def named_commit(repository: Repository, revision: str) -> bytes:
+    """Return the commit that a user's branch, tag or hash stands for."""
+    commit = repository.commit(revision)
+    if not commit:
+        raise BugcastError(f"{revision} is not a commit here{_remedy(repository)}")
+    return commit
+
+
 def committed_change(repository: Repository, since: str, until: str = "HEAD") -> Change:
     """Return what `until` adds to `since`, as in `git diff since...until`."""
-    remedy = "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
-    target, head = repository.commit(since), repository.commit(until)
-    if not target or not head:
-        raise BugcastError(f"{until if target else since} is not a commit here{remedy}")
+    target, head = named_commit(repository, since), named_commit(repository, until)
     try:
         base = repository.run("merge-base", target.decode(), head.decode()).strip()
     except GitError:
-        raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
-    diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
-    change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
-    return replace(change, messages=repository.messages(base, head) if change.edits else "")
+        raise BugcastError(f"{since} and {until} have no commit in common{_remedy(repository)}") from None
+    change = replace(change_between(repository, base, head), target=target)
+    if not change.edits:
+        return change
+    return replace(change, messages=repository.messages(base, head), commits=repository.commits_added(base, head))
+
+
+def change_between(repository: Repository, old: bytes, new: bytes) -> Change:
+    """Return all that differs between two commits, as in `git diff old new`."""
+    diff = read_diff(repository, "diff-tree", old.decode(), new.decode())
+    return _change(f"the change since {old[:7].decode()}", repository, old, old, diff, merged=[])
 
 
 def staged_change(repository: Repository) -> Change:
@@ -128,6 +141,10 @@ def change_of_texts(base: bytes | None, files: list[EditedText]) -> Change:
     hunks = diff_texts(edits, [(file.old_text, file.new_text) for file in files])
     contents = {edit.blob: file.new_text for edit, file in zip(edits, files, strict=True)}
     return Change("the edit", base, base, edits, hunks, contents)
+
+
+def _remedy(repository: Repository) -> str:
+    return "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
 
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:

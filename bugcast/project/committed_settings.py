@@ -14,7 +14,9 @@ from bugcast.support.errors import BugcastError
 
 
 @contextmanager
-def committed_settings(repository: Repository, commit: bytes) -> Iterator[Path]:
+def committed_settings(
+    repository: Repository, commit: bytes, why: str = "a gate reads its settings from the base"
+) -> Iterator[Path]:
     """Give a temporary folder that holds the commit's settings, and the model and the list of bugs that they name."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -26,7 +28,7 @@ def committed_settings(repository: Repository, commit: bytes) -> Iterator[Path]:
             yield folder
         except BugcastError as error:
             message = str(error).replace(f"{folder}/", f"{commit[:7].decode()}:")
-            raise BugcastError(f"{message} (a gate reads its settings from the base)") from None
+            raise BugcastError(f"{message} ({why})") from None
 
 
 def _copy(repository: Repository, commit: bytes, name: str, folder: Path) -> None:
@@ -34,7 +36,7 @@ def _copy(repository: Repository, commit: bytes, name: str, folder: Path) -> Non
     if "\0" in name or path.is_absolute():
         return
     if path.parts[:1] == ("..",):
-        raise BugcastError(f"a gate reads only committed files and absolute paths, and {name} is neither")
+        raise BugcastError(f"only committed files and absolute paths can be read, and {name} is neither")
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     for content in repository.blobs(repository.tree(commit, str(path)).values(), MAX_MODEL_BYTES).values():
         (folder / path).write_bytes(content)

@@ -1,18 +1,22 @@
 """The ranking as a web page."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from bugcast.api.listing import Listing
+from bugcast.api.ranking import ranking_of
+from bugcast.api.viewing import View
 from bugcast.reports import phrases
 from bugcast.reports.html import Page, heights, write_page
-from bugcast.results.ranking import Ranking
-from bugcast.scoring.scores import Scores
 from bugcast.support.text import count, printable
 
 
-def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None, trivial: bool) -> None:
+def write_ranking_page(view: View, listing: Listing) -> None:
     """The page shows files and methods together, so it takes its items from the scores."""
+    ranking = ranking_of(view, replace(listing, top=0))
+    scores = view.scores
     rows = scores.rows
     orders = {
         "by method": np.where(rows.is_method, scores.rate, -np.inf),
@@ -32,7 +36,7 @@ def write_ranking_page(ranking: Ranking, scores: Scores, top: int | None, trivia
         curves_title="What reading should yield, if the forecast is right (bugcast backtest tests that)",
         curves={name: heights(order, scores.loc, scores.risk).round(4).tolist() for name, order in orders.items()},
         by=ranking.by,
-        top=top,
-        trivial=trivial,
+        top=listing.top,
+        trivial=listing.trivial,
     )
     write_page(page, scores)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bugcast.results.items import Fix, Item
-from bugcast.results.ranking import By
+from bugcast.results.ranking import ByItem
 from bugcast.results.report import Report
 
 
@@ -18,7 +18,7 @@ class ExplainedFix(Fix, frozen=True):
 
 class Explanation(Report, frozen=True, kw_only=True):
     item: Item  # Its `loc` is 0 if it is not ranked: a silenced method, or a file with no code.
-    by: By
+    by: ByItem
     times_average: float  # This is its risk per line over the repository's.
     reasons: list[Reason]  # Past fixes come first, then changes, then shape.
     advice: str  # This says what to do about a `high` or `medium` method.

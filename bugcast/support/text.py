@@ -1,5 +1,6 @@
 """Reading the user's small text files, and writing numbers and users' text for people to read."""
 
+import io
 from pathlib import Path
 
 from bugcast.support.errors import BugcastError
@@ -12,11 +13,16 @@ _DAYS_IN_A_YEAR = 365
 def read_text(path: Path) -> str:
     """Read a small text file of the user's own, such as the settings."""
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        return decoded(path.read_bytes(), str(path))
     except OSError as error:
         raise BugcastError(f"{path}: {error.strerror}") from None
+
+
+def decoded(content: bytes, name: str) -> str:
+    """Return the text of such a file, with each line ending in LF. `name` is for the error message."""
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace").read()
     if "\0" in text:
-        raise BugcastError(f"{path}: not UTF-8 text; save it as UTF-8")
+        raise BugcastError(f"{name}: not UTF-8 text; save it as UTF-8")
     return text
 
 
