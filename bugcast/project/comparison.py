@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,6 +87,12 @@ class Comparison:
             for index, file_index in self._old_file_index.items()
         }
         self._new_methods: dict[int, list[Method]] = {}
+
+    def of_files(self, files: Mapping[int, JavaFile]) -> dict[int, FileComparison]:
+        """Compare many files. One at a time, each comparison could parse the files that come after it again."""
+        for file in files.values():
+            self._new_methods[self._change.edit_indexes[file.path]] = file.methods
+        return {file_index: self.of_file(file) for file_index, file in files.items()}
 
     def of_file(self, file: JavaFile) -> FileComparison:
         edit_index = self._change.edit_indexes[file.path]

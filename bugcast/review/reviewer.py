@@ -97,7 +97,7 @@ class _Reviewer:
         self.trivially_changed: set[str] = set()  # `changed_files` fills this with paths.
         edited = {index: file for index, file in enumerate(scores.files) if file.path in change.edit_indexes}
         self._comparison = Comparison(base, change, [file.path for file in edited.values()])
-        self._compared = {index: self._comparison.of_file(file) for index, file in edited.items()}
+        self._compared = self._comparison.of_files(edited)
         settings = base.settings
         tangles = self._tangles(settings.encoding, settings.complexity.limit(fail_on))
         self.findings = gate.apply_gate(list(tangles.values()), fail_on)

@@ -49,8 +49,7 @@ class Changes:
         self._before = self._score_earlier_files(scope)
         edited = {index: file for index, file in enumerate(scores.files) if file.path in change.edit_indexes}
         comparison = Comparison(earlier, change, [file.path for file in edited.values()])
-        for file_index, file in edited.items():
-            compared = comparison.of_file(file)
+        for file_index, compared in comparison.of_files(edited).items():
             self._add_methods(file_index, compared, comparison)
             self._add_file(file_index, compared)
 
