@@ -96,17 +96,17 @@ class Groups:
 def _members_by_name(view: View, by: By) -> dict[str, _Members]:
     """A file that has moved takes its earlier risk along. One that is gone stays in the module that it was in."""
     members: dict[str, _Members] = defaultdict(_Members)
-    name_of = _namer(view, by, view.modules)
+    name_of = group_namer(view, by, view.modules)
     for index in np.flatnonzero(view.scores.file_loc).tolist():
         members[name_of(view.scores.files[index])].file_indexes.append(index)
     if view.changes:
-        earlier_name_of = _namer(view, by, Modules.among(view.changes.earlier.committed.tree))
+        earlier_name_of = group_namer(view, by, Modules.among(view.changes.earlier.committed.tree))
         for removed in view.changes.removed:
             members[earlier_name_of(removed.file)].removed.append(removed)
     return dict(members)
 
 
-def _namer(view: View, by: By, modules: Modules) -> Callable[[JavaFile], str]:
+def group_namer(view: View, by: By, modules: Modules) -> Callable[[JavaFile], str]:
     """Return the function that names a file's group."""
     if by == "package":
         return package_of

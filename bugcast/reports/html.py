@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bugcast.reports.page_code import Code
 from bugcast.reports.page_findings import Findings
+from bugcast.results.views import GroupCoverage
 from bugcast.support.arrays import Floats
 from bugcast.support.curves import effort_curve
 
@@ -21,8 +22,9 @@ _STYLES = ("theme", "page", "explorer", "map", "charts")
 
 # They run as one script, so a file's constants may use only the files before it.
 _SCRIPTS = (
-    *("elements", "wording", "items", "focus", "names", "search", "address", "view", "treemap", "labels"),
-    *("map", "columns", "table", "findings", "details", "controls", "keyboard", "summary", "curves", "backtest", "main"),
+    *("elements", "wording", "items", "focus", "names", "search", "address", "view"),
+    *("treemap", "labels", "map", "columns", "table", "findings", "details", "controls", "keyboard"),
+    *("summary", "curves", "backtest", "main"),
 )
 
 
@@ -30,14 +32,6 @@ class Curves(Struct, frozen=True):
     title: str
     note: str
     heights: dict[str, list[float]]  # Each order of reading has the result of `heights`. The first is ours.
-
-
-class KeyFigure(Struct, frozen=True):
-    """A large figure at the top of the page."""
-
-    figure: str
-    meaning: str
-    detail: str
 
 
 class Start(Struct, frozen=True):
@@ -60,7 +54,7 @@ class Page(Struct, frozen=True, kw_only=True):
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()  # These go at the foot.
     focus: str = "risk"  # The hottest code is that with the most of this figure.
-    key_figures: Sequence[KeyFigure] = ()
+    coverage: GroupCoverage | None = None
     start: Start = Start()
     code: Code = Code()
     code_title: str = ""

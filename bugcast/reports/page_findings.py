@@ -28,16 +28,18 @@ class Findings(Struct, frozen=True):
     when_none: str  # This stands in for an empty list. It tells "none found" from "not checked".
 
 
-def findings_of(audit: Audit) -> Findings:
+def findings_of(audit: Audit | None) -> Findings:
+    if audit is None:
+        return _not_checked("bugcast audit looks only at today's code")
     if audit.no_history:
-        return not_audited("there is no history")
+        return _not_checked("there is no history")
     if not audit.fixes:
-        return not_audited("no past fix was recognized")
+        return _not_checked("no past fix was recognized")
     when_none = f"None found here, from {count(audit.fixes, 'past fix')}."
     return Findings([_shown(finding) for finding in audit.findings], audit.fixes, when_none)
 
 
-def not_audited(reason: str) -> Findings:
+def _not_checked(reason: str) -> Findings:
     return Findings([], 0, f"Not checked: {reason}.")
 
 

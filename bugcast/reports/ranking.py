@@ -8,13 +8,11 @@ from rich.console import Console
 from bugcast.reports import phrases
 from bugcast.reports.ranking_groups import print_changed_methods, print_groups
 from bugcast.reports.terminal import BAND_STYLES, console, percent, plain, print_heading, print_warnings
-from bugcast.results.coverage import line_ranges
 from bugcast.results.items import Band
 from bugcast.results.ranking import GroupRanking, Ranking, Since
-from bugcast.results.views import GroupCoverage, ItemCoverage, ItemSince, RankedItem
+from bugcast.results.views import GroupCoverage, RankedItem
 from bugcast.support.text import count, never_zero, printable
 
-_MOST_RANGES = 8
 _ORDERS = {"rate": "risk per line", "total": "risk", "untested": "the risk that no test runs"}
 
 
@@ -99,36 +97,10 @@ def _figures(item: RankedItem) -> str:
 def _facts(item: RankedItem) -> list[str]:
     facts = []
     if item.since:
-        facts.append(_what_it_was(item.since))
+        facts.append(phrases.what_it_was(item.since))
     if item.coverage:
-        facts += _what_no_test_ran(item.coverage)
+        facts += phrases.what_no_test_ran(item.coverage)
     return facts + item.reasons
-
-
-def _what_it_was(since: ItemSince) -> str:
-    if since.verdict == "new":
-        return "new"
-    verdict = "made worse" if since.verdict == "worse" else "edited"
-    return f"{verdict}; it was {since.band_before}, with a risk of {never_zero(since.risk_before)}"
-
-
-def _what_no_test_ran(coverage: ItemCoverage) -> list[str]:
-    if coverage.status != "measured":
-        return [f"not measured: {coverage.note}"]
-    facts = []
-    if coverage.missed_lines:
-        facts.append(f"no test ran {_lines(coverage.missed_lines)}")
-    if coverage.missed_branch_lines:
-        facts.append(f"a branch was never taken at {_lines(coverage.missed_branch_lines)}")
-    if not facts:
-        facts.append("the tests ran every line and branch" if coverage.lines_to_run else "it has no code to run")
-    return facts
-
-
-def _lines(lines: list[int]) -> str:
-    ranges = line_ranges(lines)
-    more = " and more; --format json has all" if len(ranges) > _MOST_RANGES else ""
-    return f"{'line' if len(lines) == 1 else 'lines'} {', '.join(ranges[:_MOST_RANGES])}{more}"
 
 
 def _what_is_shown(ranking: Ranking | GroupRanking) -> str:

@@ -16,7 +16,10 @@ function drawRankings({ rankings, budgets }) {
     const intervals = ranking.shares.map((met, index) => intervalCell(met, budgets[index], mostShare));
     return element("tr", { class: ranking.is_ours ? "ours" : null }, name, ...intervals);
   });
-  fill("rules", ...tableParts([element("th", { class: "name" }, "Ranking, and what it reads first"), ...headings], rows));
+  fill(
+    "rules",
+    ...tableParts([element("th", { class: "name" }, "Ranking, and what it reads first"), ...headings], rows),
+  );
   byId("rivals").hidden = false;
 }
 
@@ -40,8 +43,13 @@ function drawDates({ dates, budgets, best_rival }) {
   const headings = [element("th", {}, "Date"), ...["Lines", "Fixes"].map((title) => number("th", title))];
   if (best_rival) headings.push(number("th", "bugcast"), number("th", best_rival));
   const rows = dates.map((date) => {
-    const cells = [element("td", {}, date.day, quiet(date.commit)), number("td", whole(date.lines)), number("td", whole(date.fixes))];
-    if (best_rival) cells.push(...[date.ours, date.rival].map((met) => number("td", met === null ? "–" : percent(met))));
+    const cells = [
+      element("td", {}, date.day, quiet(date.commit)),
+      number("td", whole(date.lines)),
+      number("td", whole(date.fixes)),
+    ];
+    if (best_rival)
+      cells.push(...[date.ours, date.rival].map((met) => number("td", met === null ? "–" : percent(met))));
     return element("tr", {}, ...cells);
   });
   const shares = ` The shares are of those fixes, in ${percent(budgets.at(-1))} of the lines.`;

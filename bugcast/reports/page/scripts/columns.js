@@ -35,7 +35,8 @@ function rateColumn() {
 /** Return null if the page does not have this figure. */
 function riskColumn(figure, title) {
   if (!pageHas(figure)) return null;
-  return { key: figure, title, value: (item) => item[figure], cell: (item) => neverZero(item[figure], 2) };
+  const cell = (item) => (item[figure] === null ? "–" : neverZero(item[figure], 2));
+  return { key: figure, title, value: (item) => item[figure] ?? 0, cell };
 }
 
 function nameColumn(view) {

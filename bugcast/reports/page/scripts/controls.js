@@ -19,7 +19,10 @@ function drawControls(view) {
   fill("map-levels", ...GROUP_LEVELS.map(mapChoice));
   byId("map-levels").hidden = view.place !== everything || GROUP_LEVELS.length === 1;
   fill("levels", ...LEVELS.map(levelChoice));
-  fill("bands", ...Object.entries(BAND_CHOICES).map(([band, title]) => choice("band", band, title, band === state.band)));
+  fill(
+    "bands",
+    ...Object.entries(BAND_CHOICES).map(([band, title]) => choice("band", band, title, band === state.band)),
+  );
   if (byId("search").value !== state.search) byId("search").value = state.search;
   for (const key of CHECKBOXES) byId(key).checked = state[key] === "yes";
   byId("unchanged-choice").hidden = !pageHas("changed");

@@ -12,7 +12,8 @@ function drawCurves() {
   const width = byId("curves").clientWidth;
   const x = (shareOfLines) => CHART.left + shareOfLines * (width - CHART.left - CHART.right);
   const y = (shareOfFixes) => CHART.top + (1 - shareOfFixes) * (CHART.height - CHART.top - CHART.bottom);
-  const line = (className, x1, y1, x2, y2) => svgElement("line", { class: className, x1: x(x1), y1: y(y1), x2: x(x2), y2: y(y2) });
+  const line = (className, x1, y1, x2, y2) =>
+    svgElement("line", { class: className, x1: x(x1), y1: y(y1), x2: x(x2), y2: y(y2) });
   const text = (content, attributes) => svgElement("text", { "text-anchor": "middle", ...attributes }, content);
 
   const axes = TICKS.flatMap((tick) => [
@@ -22,7 +23,11 @@ function drawCurves() {
   ]);
   const curves = Object.entries(data.curves.heights).map(([name, heights], index) => {
     const points = heights.map((height, step) => `${x(step / (heights.length - 1))},${y(height)}`);
-    return svgElement("polyline", { class: `series-${index}`, points: points.join(" ") }, svgElement("title", {}, name));
+    return svgElement(
+      "polyline",
+      { class: `series-${index}`, points: points.join(" ") },
+      svgElement("title", {}, name),
+    );
   });
   const chart = svgElement(
     "svg",

@@ -11,7 +11,7 @@ function drawDetails(view) {
 }
 
 function aboutGroup(view, group) {
-  if (!group.files.length) return [element("h2", {}, group.name), quiet(`This page has no such ${group.level}.`)];
+  if (!group.loc) return [element("h2", {}, group.name), quiet(`This page has no code in such a ${group.level}.`)];
   const mapLevels = [view.mapLevel, levelBelow(view.mapLevel)].filter(Boolean);
   const hotLists = mapLevels.flatMap((level) => hotList(view, itemsAt(level, group.files)));
   const lists = [...hotLists, ...findingList(view, group)];

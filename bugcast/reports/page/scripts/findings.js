@@ -5,7 +5,9 @@ const FINDINGS_AT_FIRST = 3;
 /** Each finding gets the `item` that it is in: its method, or else its file. */
 const allFindings = (data.audit?.findings ?? []).map((finding) => {
   const file = allFiles.find((candidate) => candidate.path === finding.path);
-  const method = file?.methods.findLast((candidate) => candidate.name === finding.name && candidate.line <= finding.line);
+  const method = file?.methods.findLast(
+    (candidate) => candidate.name === finding.name && candidate.line <= finding.line,
+  );
   return { ...finding, item: method ?? file };
 });
 
@@ -15,7 +17,12 @@ const findingsIn = (item) => allFindings.filter((finding) => holds(item, finding
 function findingList({ state }, group) {
   if (!data.audit) return [];
   const findings = findingsIn(group);
-  const heading = element("h3", {}, "Findings ", element("span", { class: "quiet" }, "where a past fix may have missed"));
+  const heading = element(
+    "h3",
+    {},
+    "Findings ",
+    element("span", { class: "quiet" }, "where a past fix may have missed"),
+  );
   if (!findings.length) return [heading, quiet(data.audit.when_none)];
   const entries = findings.map((finding) => {
     const link = element("a", { href: addressOfItem(state, finding.item) }, breakable(shortName(finding.item)));

@@ -49,7 +49,9 @@ const locationOf = (item) => (item.level === "method" ? `${item.file.path}:${ite
 /** Return the file or method that an address names, or null. */
 function itemWithId(id) {
   if (!id) return null;
-  return allFiles.find((file) => file.id === id) ?? allMethods.find((method) => method.id === id) ?? null;
+  return (
+    allFiles.find((file) => file.id === id && file.loc > 0) ?? allMethods.find((method) => method.id === id) ?? null
+  );
 }
 
 function groupOf(level, name, files) {

@@ -15,7 +15,6 @@ function drawExplorer() {
 function startExplorer() {
   byId("explorer").hidden = false;
   if (data.code_title) fill("explorer-title", data.code_title);
-  drawMapKey();
   drawExplorer();
   listenToControls(drawExplorer);
   listenToKeys();
@@ -32,7 +31,7 @@ function redrawOnResize() {
     if (document.body.clientWidth === drawnWidth) return;
     drawnWidth = document.body.clientWidth;
     requestAnimationFrame(() => {
-      if (allFiles.length) drawExplorer();
+      if (everything.loc) drawExplorer();
       if (data.curves) drawCurves();
     });
   }).observe(document.body);
@@ -40,8 +39,8 @@ function redrawOnResize() {
 
 drawHeader();
 if (data.backtest) drawBacktest();
-else if (allFiles.length) drawSummary();
-if (allFiles.length) startExplorer();
+else if (everything.loc) drawSummary();
+if (everything.loc) startExplorer();
 else if (data.when_empty) fill("nothing", data.when_empty);
 // A ranking's curves are only a forecast, so they come last.
 if (!data.backtest) byId("explorer").after(byId("charts"));

@@ -18,12 +18,15 @@ function drawMap(view) {
   const map = byId("map");
   const wholeBox = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
   const items = drawnItems(view.mapLevel, view.files);
-  tiles = layOut(items, inset(wholeBox, -FRAME_GAP)).flatMap(({ item, box }) => tilesOf(view, item, inset(box, FRAME_GAP)));
+  tiles = layOut(items, inset(wholeBox, -FRAME_GAP)).flatMap(({ item, box }) =>
+    tilesOf(view, item, inset(box, FRAME_GAP)),
+  );
   map.replaceChildren(...tiles.map((tile) => tile.link));
-  if (!tiles.length) map.append(element("p", { class: "empty" }, "There are no methods here to draw."));
+  if (!tiles.length) map.append(element("p", { class: "empty" }, "There is nothing to draw here."));
   if (view.isFiltered) dimUnlisted(view);
   tiles[0]?.link.setAttribute("tabindex", "0");
   drawTrail(view);
+  drawMapKey(view);
 }
 
 function inset(box, gap) {
@@ -81,7 +84,8 @@ function dimUnlisted(view) {
   const listedMethods = new Set(filtered(itemsAt("method", view.files), view.state));
   const listedFiles = new Set(filesThatPass(view));
   for (const { item, link } of tiles) {
-    const isListed = item.level === "method" ? listedMethods.has(item) : filesOf(item).some((file) => listedFiles.has(file));
+    const isListed =
+      item.level === "method" ? listedMethods.has(item) : filesOf(item).some((file) => listedFiles.has(file));
     link.classList.toggle("dimmed", !isListed);
   }
 }
@@ -95,17 +99,23 @@ function markTile(item, className) {
 /** The trail leads from the whole page to the place that is open. */
 function drawTrail({ state, openLevels }) {
   const stepTo = (depth) => Object.fromEntries(openLevels.slice(0, depth).map((level) => [level, state[level]]));
-  const names = [data.name, ...openLevels.map((level) => (level === "file" ? state.file.split("/").at(-1) : state[level]))];
-  const links = names.slice(0, -1).map((name, depth) => element("a", { href: addressOfPlace(state, stepTo(depth)) }, name));
+  const names = [
+    data.name,
+    ...openLevels.map((level) => (level === "file" ? state.file.split("/").at(-1) : state[level])),
+  ];
+  const links = names
+    .slice(0, -1)
+    .map((name, depth) => element("a", { href: addressOfPlace(state, stepTo(depth)) }, name));
   const here = element("b", { "aria-current": "location" }, names.at(-1));
   fill("trail", ...links.flatMap((link) => [link, " › "]), here);
 }
 
-function drawMapKey() {
+function drawMapKey(view) {
   const swatches = [...HEAT_STEPS, Infinity].map((step, heat) => {
     const range = step === Infinity ? `${HEAT_STEPS.at(-1)}× or more` : `under ${step}×`;
     return element("i", { class: `heat-${heat}`, title: range });
   });
   const scale = element("span", { class: "scale" }, `${HEAT_STEPS[0]}×`, ...swatches, `${HEAT_STEPS.at(-1)}×`);
-  fill("map-key", `Size: lines. Colour: ${COLOUR.name} per line, in times the average`, scale);
+  const faded = view.isFiltered ? `Faded: ${isNarrowed(view.state) ? "filtered out" : "unchanged"}. ` : "";
+  fill("map-key", `${faded}Size: lines. Colour: ${COLOUR.name} per line, in times the average`, scale);
 }

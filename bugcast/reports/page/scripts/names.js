@@ -1,15 +1,20 @@
 // Short names, for where there is little room.
 
+const USUAL_SHARE = 0.8;
+
 /** Return the longest start, such as "org.example.", that the packages of most files share. */
 function usualPackagePrefix() {
-  let prefix = "";
-  for (;;) {
-    const longer = allFiles.filter((file) => `${file.package}.`.startsWith(prefix) && file.package.length > prefix.length);
-    const byNextPart = Map.groupBy(longer, (file) => file.package.slice(prefix.length).split(".")[0]);
-    const usualPart = [...byNextPart.keys()].find((part) => byNextPart.get(part).length > 0.8 * allFiles.length);
-    if (!usualPart) return prefix;
-    prefix += `${usualPart}.`;
+  const filesWithPrefix = new Map();
+  for (const file of allFiles) {
+    let prefix = "";
+    for (const part of file.package.split(".")) {
+      prefix += `${part}.`;
+      filesWithPrefix.set(prefix, (filesWithPrefix.get(prefix) ?? 0) + 1);
+    }
   }
+  // A prefix was put in after all its shorter ones.
+  const isUsual = (prefix) => filesWithPrefix.get(prefix) > USUAL_SHARE * allFiles.length;
+  return [...filesWithPrefix.keys()].findLast(isUsual) ?? "";
 }
 
 const PACKAGE_PREFIX = usualPackagePrefix();

@@ -20,7 +20,9 @@ const namesAMethod = (query) => /#|::|\(/.test(query);
 /** The text is worked out at the first search, so that the page opens sooner. */
 function searchText(item) {
   if (item.level === "file") {
-    item.searchText ??= normalized(`${item.package}.${item.name}\0${item.path}\0${item.module ?? ""}\0${item.owner ?? ""}`);
+    item.searchText ??= normalized(
+      `${item.package}.${item.name}\0${item.path}\0${item.module ?? ""}\0${item.owner ?? ""}`,
+    );
   } else {
     item.searchText ??= `${normalized(`${item.file.package}.${item.name}`)}\0${searchText(item.file)}`;
   }

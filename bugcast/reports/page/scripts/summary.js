@@ -22,8 +22,7 @@ function drawWarnings() {
 function drawSummary() {
   const when = pageHas("before") ? `in a year; it was ${fixCount(everything.before)}` : "in the next 12 months";
   const expected = keyFigure(fixCount(everything.risk), "bug fixes expected", when);
-  const others = data.key_figures.map(({ figure, meaning, detail }) => keyFigure(figure, meaning, detail));
-  fill("summary", headline(), expected, highMethodsFigure(), ...others, findingsFigure());
+  fill("summary", headline(), expected, highMethodsFigure(), coverageFigure(), findingsFigure());
 }
 
 const percentOfAll = (items, figure) => percent(share(sum(items, figure), everything[figure]));
@@ -42,6 +41,14 @@ function highMethodsFigure() {
   return keyFigure(whole(high.length), link, detail);
 }
 
+function coverageFigure() {
+  if (!data.coverage) return null;
+  const ofTheRisk = (risk) => percent(share(risk, everything.risk));
+  const unmeasured = data.coverage.unmeasured_risk;
+  const detail = unmeasured ? `${ofTheRisk(unmeasured)} was not measured` : "no test ran that code";
+  return keyFigure(ofTheRisk(data.coverage.untested_risk), "of the risk is untested", detail);
+}
+
 function findingsFigure() {
   if (!data.audit?.fixes) return null;
   const meaning = allFindings.length === 1 ? "finding" : "findings";
@@ -49,13 +56,20 @@ function findingsFigure() {
 }
 
 function keyFigure(figure, meaning, detail) {
-  return element("div", { class: "card key-figure" }, element("b", {}, figure), element("p", {}, meaning), quiet(detail));
+  return element(
+    "div",
+    { class: "card key-figure" },
+    element("b", {}, figure),
+    element("p", {}, meaning),
+    quiet(detail),
+  );
 }
 
 function headline() {
   const hot = itemsForHeadline();
   const sentence = (...parts) => element("p", { id: "headline", class: "card" }, element("span", {}, ...parts));
-  if (!hot.length) return sentence(FOCUS.figure === "risk" ? "The risk is spread evenly." : `There is no ${FOCUS.name}.`);
+  if (!hot.length)
+    return sentence(FOCUS.figure === "risk" ? "The risk is spread evenly." : `There is no ${FOCUS.name}.`);
   const parts = new Intl.ListFormat("en-GB").formatToParts(hot.map(shortName));
   const names = parts.map((part) => (part.type === "element" ? element("b", {}, part.value) : part.value));
   const shares = FOCUS.figure === "risk" ? sharesOf(hot) : `${percentOfAll(hot, FOCUS.figure)} of the ${FOCUS.name}`;

@@ -23,7 +23,13 @@ function drawTable(view) {
     return element("th", { class: classOf(column), "aria-sort": isSorted ? direction : null }, link);
   });
   tableRows = shown.map((item) => ({ item, row: tableRow(item, columns) }));
-  fill("ranking", ...tableParts(headings, tableRows.map(({ row }) => row)));
+  fill(
+    "ranking",
+    ...tableParts(
+      headings,
+      tableRows.map(({ row }) => row),
+    ),
+  );
   fill("table-title", `${capitalized(view.by)}s in ${view.place === everything ? data.name : view.place.name}`);
   fill("shown", `${whole(shown.length)} of ${whole(view.listed.length)}`);
   fill("table-end", tableEnd(view, shown.length));
@@ -41,7 +47,11 @@ function sorted(items, column, isAscending) {
 }
 
 function tableRow(item, columns) {
-  const row = element("tr", {}, ...columns.map((column) => element("td", { class: classOf(column) }, column.cell(item))));
+  const row = element(
+    "tr",
+    {},
+    ...columns.map((column) => element("td", { class: classOf(column) }, column.cell(item))),
+  );
   row.addEventListener("click", (event) => {
     const isSelectingText = !getSelection().isCollapsed;
     if (event.target.closest("a") || isSelectingText) return;

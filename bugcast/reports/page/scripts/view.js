@@ -15,9 +15,11 @@ function viewOf(state) {
     place: placeOf(state, innermost, files),
     levels, // The table can list these.
     by,
-    mapLevel: innermost ? firstDividedLevel(levelBelow(innermost), files) : state.map || firstDividedLevel(LEVELS[0], files),
+    mapLevel: innermost
+      ? firstDividedLevel(levelBelow(innermost), files)
+      : state.map || firstDividedLevel(LEVELS[0], files),
     listed: filtered(itemsAt(by, files), state),
-    isFiltered: state.band !== "all" || searchTerms(state.search).length > 0 || hidesUnchanged(state),
+    isFiltered: isNarrowed(state) || hidesUnchanged(state),
     held: itemWithId(state.show),
   };
 }
@@ -26,7 +28,7 @@ const isIn = (file, level, name) => (level === "file" ? file.path : file[level])
 
 function placeOf(state, innermost, files) {
   if (!innermost) return everything;
-  if (innermost === "file" && files.length) return files[0];
+  if (innermost === "file" && files[0]?.loc > 0) return files[0];
   return groupOf(innermost, state[innermost], files);
 }
 
@@ -60,6 +62,7 @@ function filesThatPass({ by, files, listed, state }) {
   return files.filter((file) => filtered([groupOf(by, file[by], [file])], state).length > 0);
 }
 
+const isNarrowed = (state) => state.band !== "all" || searchTerms(state.search).length > 0;
 const hidesUnchanged = (state) => pageHas("changed") && state.unchanged === "no";
 
 function passesChange(item, state) {
