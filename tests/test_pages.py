@@ -439,5 +439,5 @@ def test_a_backtest_with_no_date_or_no_fix_draws_no_empty_chart(repo, show):
     page = show("backtest", repo.path)
     assert page.inner_text("#verdict h2") == "Too few fixes to tell"
     expect(page.locator("#dates tbody tr")).to_have_count(1)
-    for part in ("#rivals", "#effort"):
+    for part in ("#rivals", "#effort", "#explorer"):
         expect(page.locator(part)).to_be_hidden()

@@ -64,7 +64,7 @@ def write_html(backtest: Backtest) -> None:
 
 
 def _last_forecast(backtest: Backtest) -> Code:
-    if not backtest.last_scores:
+    if not backtest.last_scores or not backtest.fix_count:
         return Code()
     table = CodeTable(backtest.last_scores)
     table.add_figure("came", backtest.dates[-1].comparison.fixes_per_row)

@@ -39,8 +39,15 @@ function findingsInFull(item) {
   return findingsIn(item).flatMap((finding) => [
     element("h3", {}, `A past fix may have missed line ${finding.line}`),
     element("p", {}, finding.message),
-    ...finding.diffs.flatMap((diff) => [quiet(diff.heading), element("pre", {}, ...diff.lines.map(diffLine))]),
+    ...finding.diffs.flatMap((diff) => [quiet(diff.heading), element("pre", {}, ...withoutIndent(diff.lines).map(diffLine))]),
   ]);
+}
+
+/** The panel is narrow, so drop the indentation that all the lines of code in a diff share. */
+function withoutIndent(lines) {
+  const isCode = (line) => /^[-+ ] *\S/.test(line);
+  const indent = Math.min(...lines.filter(isCode).map((line) => line.slice(1).search(/\S/)));
+  return lines.map((line) => (isCode(line) ? `${line[0]} ${line.slice(1 + indent)}` : line));
 }
 
 function diffLine(line) {

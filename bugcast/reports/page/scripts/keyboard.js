@@ -45,7 +45,7 @@ function moveInMap(event) {
   nearest.link.focus();
 }
 
-/** Measure from the middle of the edge by which one leaves a box. A box that is not beyond that edge is never reached. */
+/** Measure from the middle of the edge by which one leaves a box. Only boxes beyond that edge can be reached. */
 function distanceAhead(from, to, direction) {
   const exitX = from.x + (from.width * (1 + direction.x)) / 2;
   const exitY = from.y + (from.height * (1 + direction.y)) / 2;
@@ -60,16 +60,17 @@ function distanceAhead(from, to, direction) {
 
 let openerOfDetails = ""; // This is the `data-focus` of the link that brought up the details that are held.
 
-/** Drawing replaces the links, so give the focus to the new one that stands for the same thing. */
+/** Drawing replaces the links, so give the focus to the new one that stands for the same thing, or to one nearby. */
 function keepingFocus(draw) {
   const focused = document.activeElement;
-  const wasInDetails = byId("details").contains(focused);
+  const part = focused.closest("#map-card, #details, #table-card");
   draw();
   if (focused.isConnected && focused !== byId("details")) return;
   const isHolding = byId("close") !== null;
+  const wasInDetails = part === byId("details");
   const focusName = wasInDetails && !isHolding ? openerOfDetails : focused.dataset.focus;
   if (!wasInDetails) openerOfDetails = isHolding ? focusName : "";
   const successor = [...document.querySelectorAll("[data-focus]")].find((link) => link.dataset.focus === focusName);
-  const fallback = wasInDetails ? byId("details") : (tiles[0]?.link ?? byId("trail"));
-  (successor ?? fallback).focus({ preventScroll: true });
+  const nearby = wasInDetails ? part : part?.querySelector("#map a, #ranking td a");
+  (successor ?? nearby ?? byId("trail")).focus({ preventScroll: true });
 }

@@ -1,4 +1,4 @@
-// Fitting a name into a tile. Labels never shrink: a name that does not fit is cut or left out, and shown whole on hover.
+// Fitting a name into a tile. Labels never shrink: a name that does not fit is cut or left out.
 
 const LABEL_FONT = "12px system-ui, sans-serif"; // These three agree with map.css.
 const HEADING_FONT = `600 ${LABEL_FONT}`;
