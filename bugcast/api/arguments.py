@@ -18,6 +18,12 @@ def as_paths(given: Iterable[AnyPath]) -> list[Path]:
     return paths
 
 
+def one_or_more_paths(given: AnyPath | Sequence[AnyPath]) -> list[Path]:
+    if isinstance(given, str) or not isinstance(given, Sequence):
+        return as_paths([given])
+    return as_paths(given)
+
+
 def check_choice(name: str, given: object, choices: Sequence[object]) -> None:
     if given not in choices:
         raise BugcastError(f"`{name}` must be one of {', '.join(map(repr, choices))}, not {given!r}")

@@ -1,6 +1,7 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -50,6 +51,13 @@ class Change:
     def origin(self, path: str) -> str:
         """Return the path that this file has at the base, or "" if it is new. This is the one map of renames."""
         return self.old_paths[self.edit_indexes[path]] if path in self.edit_indexes else path
+
+    def blobs_after(self, blobs_before: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Given the blob of each file at the base, return the same as the change leaves it."""
+        blobs = dict(blobs_before)
+        for path in self.old_paths:
+            blobs.pop(path, None)
+        return blobs | {path: self.edits[index].blob for path, index in self.edit_indexes.items()}
 
     def new_text(self, path: str) -> bytes:
         return self.contents.get(self.edits[self.edit_indexes[path]].blob, b"")

@@ -71,7 +71,7 @@ class TextAges:
             return False
         if commit not in self._trees:
             self._trees[commit] = repository.tree(commit)
-        blobs = (blob_name(content, repository.hash_name) for content in (text, text.replace(b"\r\n", b"\n")))
+        blobs = [blob_name(content, repository.hash_name) for content in (text, text.replace(b"\r\n", b"\n"))]
         return self._trees[commit].get(path) in blobs
 
 

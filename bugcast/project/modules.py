@@ -81,7 +81,7 @@ class Modules:
         return self._module_of_folder(path.rpartition("/")[0])
 
     def _find_module(self, folder: str) -> Module:
-        upwards = _folders_upwards(folder)
+        upwards = folders_upwards(folder)
         modules = [Module(above, system) for above in upwards if (system := self._build_system_in(above))]
         bazel_packages = [
             Module(above, BuildSystem.BAZEL)
@@ -109,7 +109,7 @@ class Modules:
     def _project_without_script(self, folder: str, parent: Module) -> Module | None:
         """One script may set up many Gradle projects. Each then shows only by having a `src/<set>/java` of its own."""
         has_settings = any(
-            name in self._files_in(above) for above in _folders_upwards(parent.folder) for name in _GRADLE_SETTINGS
+            name in self._files_in(above) for above in folders_upwards(parent.folder) for name in _GRADLE_SETTINGS
         )
         if not has_settings:
             return None
@@ -121,7 +121,7 @@ class Modules:
         return None
 
 
-def _folders_upwards(folder: str) -> list[str]:
+def folders_upwards(folder: str) -> list[str]:
     """Return the folder and all those above it, ending with the root."""
     folders = [folder]
     while folders[-1]:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, to_builtins
 
+from bugcast.results.coverage import Coverage
 from bugcast.results.findings import Finding
 from bugcast.results.items import Band, Fix, Item
 from bugcast.results.report import SCHEMA, Report
@@ -74,6 +75,21 @@ class ChanceOfFix(Struct, frozen=True):
     compared: int
 
 
+class SuggestedTest(Struct, frozen=True):
+    """A test class that is likely to matter to the change."""
+
+    name: str  # This is its full name, such as `org.shop.CartTest`.
+    path: str
+    reasons: list[str]
+    run_as: str  # The command runs this class: the test itself or, if that is abstract, one of its subclasses.
+
+
+class SuggestedTests(Struct, frozen=True):
+    classes: list[SuggestedTest]  # Those that the change edits come first, and then the likeliest to matter.
+    command: str | None  # It runs them from the repository's root. It is None unless Maven or Gradle builds them.
+    high_without_test: list[str]  # These `high` methods changed. It is empty if any Java test changed too.
+
+
 class Gate(Struct, frozen=True):
     fail_on: Band
     failed: bool
@@ -89,6 +105,8 @@ class Review(Report, frozen=True, kw_only=True):
     gate: Gate | None = None
     newly_silenced: list[NewlySilenced] = field(default_factory=list)
     missing: list[MissingFile] = field(default_factory=list)
+    tests: SuggestedTests | None = None  # It is None if no ranked code changed.
+    coverage: dict[str, Coverage] | None = None  # This is of each file's changed lines, if reports were asked for.
 
     @property
     def methods(self) -> list[ChangedMethod]:
@@ -116,4 +134,6 @@ class Review(Report, frozen=True, kw_only=True):
             "gate": to_builtins(self.gate),
             "newly_silenced": to_builtins(self.newly_silenced),
             "missing": to_builtins(self.missing),
+            "tests": to_builtins(self.tests),
+            "coverage": to_builtins(self.coverage),
         }

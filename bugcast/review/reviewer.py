@@ -10,6 +10,7 @@ from bugcast.findings.inspector import Inspector
 from bugcast.findings.tangled import tangled_methods
 from bugcast.project.change import Change
 from bugcast.project.comparison import Comparison, FileComparison, MethodEdit
+from bugcast.project.coverage import CoverageReports
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
 from bugcast.project.texts import ChangedTexts
@@ -18,7 +19,9 @@ from bugcast.results.items import Band, Item
 from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, Gate, NewlySilenced, Review
 from bugcast.review import gate
 from bugcast.review.chance import chance_of_fix
+from bugcast.review.changed_coverage import coverage_of_change
 from bugcast.review.companions import missing_companions
+from bugcast.review.suggestions import suggest_tests
 from bugcast.scoring.items import file_item, file_items, method_items
 from bugcast.scoring.reasons import MOST_REASONS
 from bugcast.scoring.scores import Scores
@@ -28,7 +31,9 @@ from bugcast.support.text import rounded
 _NO_DIFF = "no diff, so this is the whole file"
 
 
-def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | None) -> Review:
+def review_change(
+    base: Snapshot, change: Change, scope: Scope, fail_on: Band | None, reports: CoverageReports | None = None
+) -> Review:
     """Both sides of the change are scored with the history of its base, so its own commits are not its past."""
     texts = ChangedTexts(base.committed, change)
     if not base.has_code_to_compare_with:
@@ -41,6 +46,9 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
     items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
     findings = sorted([*about_fixes, *reviewer.findings], key=_gravity)
     timeline = None if base.no_history else base.timeline
+    report = base.report(sources.report(scope, named_files_are_skipped=False))
+    if reports:
+        report = structs.replace(report, cautions=[*report.cautions, *reports.notes])
     return Review(
         subject=change.subject,
         base=change.base.decode() if change.base else None,
@@ -51,7 +59,9 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
         gate=Gate(fail_on, any(finding.fails for finding in findings)) if fail_on else None,
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
-        **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
+        tests=suggest_tests(base, change, scope, files, items),
+        coverage=coverage_of_change(reports, change, files) if reports else None,
+        **structs.asdict(report),
     )
 
 

@@ -33,6 +33,13 @@ _GATE_FAILED = 1
     type=click.Choice(["high", "medium"]),
     help="Exit with 1 if the gate stops the change; `medium` is stricter.",
 )
+@click.option(
+    "--coverage",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A JaCoCo XML report, to name the changed lines that no test ran. Repeat it, or quote a pattern.",
+)
 @click.option("--format", "style", type=click.Choice(list(_MODULE_OF_FORMAT)), default="text", show_default=True)
 @model_option
 def command(
@@ -40,6 +47,7 @@ def command(
     staged: bool,
     base: str | None,
     fail_on: Literal["high", "medium"] | None,
+    coverage: tuple[Path, ...],
     style: str,
     model: Path | None,
 ) -> None:
@@ -55,6 +63,7 @@ def command(
             base=base,
             head=head,
             fail_on=fail_on,
+            coverage=coverage,
             model=model,
             progress=show_progress,
             notify=notify,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from bugcast.reports.findings import code_blocks, message_as_markdown
 from bugcast.results.audit import Audit
 from bugcast.results.findings import Finding
-from bugcast.results.review import ChangedFile, Review
+from bugcast.results.review import ChangedFile, Review, SuggestedTests
 from bugcast.support.markdown import code, escaped
 from bugcast.support.text import count
 from bugcast_hooks.formats import phrases
@@ -17,6 +17,7 @@ COMMENT_BYTES = 65_000  # GitHub's limit is 65,536 characters.
 
 _CUT_NOTE = "*Cut to fit the size limit. `--format json` has the rest.*"
 _MOST_METHODS = 10
+_MOST_GAPS = 30
 _FACT_WITH_SUBJECT = re.compile(r"(?P<fact>.*?\b[0-9a-f]{7}) '(?P<subject>.*)'", re.DOTALL)
 
 
@@ -61,6 +62,9 @@ def _blocks(review: Review) -> Iterator[str]:
         yield f"> {code(silenced.name)} in {code(f'{silenced.path}:{silenced.line}')} {phrases.SILENCED}."
     for other in review.missing:
         yield f"> Not in this change: {code(other.path)}, which went with {code(other.of)} {phrases.habit(other)}."
+    yield from _coverage(review)
+    if review.tests:
+        yield from _tests(review.tests)
     for number, file in enumerate(review.items, 1):
         yield "\n".join(_file(number, file))
         if phrases.is_last_to_read_first(review, number):
@@ -74,6 +78,27 @@ def _finding(finding: Finding) -> Iterator[str]:
     place = code(f"{finding.path}:{finding.start_line}")
     yield f"- **{rule}** {code(finding.name)} in {place}: {message_as_markdown(finding.message, finding.fix)}"
     yield from code_blocks(finding)
+
+
+def _coverage(review: Review) -> Iterator[str]:
+    if headline := phrases.coverage_headline(review):
+        yield headline
+    gaps = phrases.coverage_gaps(review)
+    lines = [f"- {code(path)}: {escaped(gap)}" for path, gap in gaps[:_MOST_GAPS]]
+    if len(gaps) > _MOST_GAPS:
+        lines.append(f"- and {len(gaps) - _MOST_GAPS} more")
+    if lines:
+        yield "\n".join(lines)
+
+
+def _tests(tests: SuggestedTests) -> Iterator[str]:
+    if tests.high_without_test:
+        yield f"> {phrases.no_test_changed(tests, quote=code)}"
+    if tests.classes:
+        yield "Tests to run:"
+        yield "\n".join(f"- {code(test.name)}: {escaped('; '.join(test.reasons))}" for test in tests.classes)
+    if tests.command:
+        yield code(tests.command)
 
 
 def _file(number: int, file: ChangedFile) -> Iterator[str]:

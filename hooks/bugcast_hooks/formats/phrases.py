@@ -1,12 +1,17 @@
 """The sentences that every format shares. They hold no users' text unless they say so."""
 
+from collections.abc import Callable
+
 from bugcast.results.audit import Audit
+from bugcast.results.coverage import Coverage, line_ranges
 from bugcast.results.items import Band, Fix
-from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, MissingFile, Review
+from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, MissingFile, Review, SuggestedTests
 from bugcast.support.text import count, never_zero
 
 EFFORT_MARK = f"{READ_FIRST_SHARE:.0%} of the reading effort ends here"
 SILENCED = "is newly silenced by a comment"
+
+_MOST_RANGES = 8
 
 
 def headline(review: Review) -> str:
@@ -94,3 +99,55 @@ def gate_outcome(review: Review) -> str:
         f"The gate fails on {count(failing, 'finding')}. Mend what it says, or accept the method with a"
         " `// bugcast: ignore` comment that gives the reason."
     )
+
+
+def no_test_changed(tests: SuggestedTests, quote: Callable[[str], str]) -> str:
+    """`quote` is applied to the method's name."""
+    first, *others = tests.high_without_test
+    more = f" and {len(others)} more" if others else ""
+    return f"No Java test changed, though the high {'methods' if others else 'method'} {quote(first)}{more} did."
+
+
+def coverage_headline(review: Review) -> str:
+    """It is empty if no reports were asked for, or if the change wrote no line."""
+    if not review.coverage:
+        return ""
+    files = review.coverage.values()
+    lines_to_run = sum(file.lines_to_run for file in files)
+    unknown = sum(not file.is_measured for file in files)
+    sentences = []
+    if lines_to_run:
+        lines_run = sum(file.lines_run for file in files)
+        sentences.append(f"Tests ran {lines_run:,} of {count(lines_to_run, 'changed line')}.")
+    if unknown:
+        sentences.append(f"Coverage is unknown for {count(unknown, 'changed file')}.")
+    return " ".join(sentences) or "The changed lines hold no code for a test to run."
+
+
+def coverage_gaps(review: Review) -> list[tuple[str, str]]:
+    """Return the path of each file whose changed lines are not known to be covered, with words that say how.
+
+    The riskiest file comes first. The words may hold a path or a method's name.
+    """
+    coverage = review.coverage or {}
+    gaps = [(file.path, _coverage_gap(coverage[file.path])) for file in review.items if file.path in coverage]
+    return [(path, gap) for path, gap in gaps if gap]
+
+
+def _coverage_gap(coverage: Coverage) -> str:
+    if not coverage.is_measured:
+        return coverage.note
+    parts = []
+    if coverage.missed_lines:
+        parts.append(f"no test ran {_lines(coverage.missed_lines)}")
+    if coverage.partly_covered_lines:
+        missed = coverage.of_lines(coverage.partly_covered_lines).missed_branches
+        branches = f" and missed {count(missed, 'branch')} there" if missed else ""
+        parts.append(f"tests ran only part of {_lines(coverage.partly_covered_lines)}{branches}")
+    return "; ".join(parts)
+
+
+def _lines(lines: list[int]) -> str:
+    ranges = line_ranges(lines)
+    more = " and more" if len(ranges) > _MOST_RANGES else ""
+    return f"{'line' if len(lines) == 1 else 'lines'} {', '.join(ranges[:_MOST_RANGES])}{more}"

@@ -24,7 +24,7 @@ _COLOURS = {Band.HIGH: "red", Band.MEDIUM: "yellow", Band.LOW: "green"}
 
 def write(review: Review) -> None:
     lines = [*_findings(review), click.style(phrases.headline(review), bold=True), phrases.chance(review)]
-    lines += [*_files(review), *_notes(review)]
+    lines += [*_files(review), *_coverage(review), *_tests(review), *_notes(review)]
     if outcome := phrases.gate_outcome(review):
         lines.append(click.style(outcome, "red", bold=True))
     click.echo("\n".join(line for line in lines if line))
@@ -100,6 +100,27 @@ def _method(method: ChangedMethod) -> Iterator[str]:
     yield f"      {_band(method.band)}{name}, line {method.start_line}: {printable(phrases.verdict(method))}"
     for fact in phrases.facts(method):
         yield f"              - {printable(fact)}"
+
+
+def _coverage(review: Review) -> Iterator[str]:
+    yield phrases.coverage_headline(review)
+    gaps = phrases.coverage_gaps(review)
+    for path, gap in gaps[:_MOST_FILES]:
+        yield f"    {click.style(printable(path), 'cyan')}  {printable(gap)}"
+    if len(gaps) > _MOST_FILES:
+        yield f"    And {count(len(gaps) - _MOST_FILES, 'more file')}; --format json has all."
+
+
+def _tests(review: Review) -> Iterator[str]:
+    if not (tests := review.tests):
+        return
+    if tests.high_without_test:
+        yield click.style(phrases.no_test_changed(tests, quote=printable), "yellow")
+    if tests.classes:
+        names = ", ".join(test.name.rpartition(".")[2] for test in tests.classes)
+        yield f"Tests to run: {printable(names)}"
+    if tests.command:
+        yield f"    {printable(tests.command)}"
 
 
 def _notes(review: Review) -> Iterator[str]:

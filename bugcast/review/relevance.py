@@ -1,0 +1,143 @@
+"""How much each test class matters to a change, judged by names, references and past changes together."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from bugcast.history.versions import Tree
+from bugcast.java.mentions import words_in
+from bugcast.project.modules import Modules
+from bugcast.review.edited_classes import EditedClass
+from bugcast.review.suite import Mentions, Suite, class_name
+from bugcast.support.arrays import Floats
+from bugcast.support.text import count
+
+T = TypeVar("T")
+
+# `benchmarks/suggested_tests.py --fit` gives these, from projects that are not in the check set.
+WEIGHTS = {
+    "named after the class": 1.0,
+    "words of the class's name": 1.4,
+    "mentions the class": 1.6,
+    "mentions a changed method": 0.6,
+    "mentions the changed lines' names": 2.9,
+    "same package": 0.7,
+    "same module": 0.7,
+    "changed together": 2.3,
+    "long unchanged": -0.2,
+}
+
+# A test needs one of these signals to be suggested at all.
+_LINKS = ("named after the class", "mentions the class", "changed together")
+_NAME_OF_A_TEST = "{0}Test {0}Tests Test{0} {0}IT {0}TestCase {0}UnitTest {0}IntegrationTest Abstract{0}Test"
+_FADING = 0.9  # Each earlier commit to a class counts this much of the one after it.
+_DAYS_IF_UNKNOWN = 3000.0
+
+
+class PastChanges(NamedTuple):
+    tree: Tree  # Each file's version knows its latest commits.
+    age: Floats  # Each commit was made this many days before the base of the change.
+
+    def commits_to(self, path: str) -> tuple[int, ...]:
+        version = self.tree.get(os.fsencode(path))
+        return version.recent if version else ()
+
+
+NO_PAST_CHANGES = PastChanges({}, np.zeros(0))
+
+
+def usual_test_names(name: str) -> list[str]:
+    return [pattern.format(name) for pattern in _NAME_OF_A_TEST.split()]
+
+
+class Relevance:
+    """`signals` has, under each name in `WEIGHTS`, one value for each test of the suite."""
+
+    def __init__(self, suite: Suite, classes: list[EditedClass], past: PastChanges, modules: Modules) -> None:
+        self._suite = suite
+        self._classes = classes
+        self._past = past
+        self._commits = [past.commits_to(path) for path in suite.paths]
+        test_names = self._weights(lambda edited: usual_test_names(class_name(edited.path)))
+        packages = self._weights(lambda edited: [edited.package])
+        folders = self._weights(lambda edited: [modules.of(edited.path).folder])
+        days = [past.age[commits[0]] if commits else _DAYS_IF_UNKNOWN for commits in self._commits]
+        self.signals: dict[str, Floats] = {
+            "named after the class": np.array([test_names.get(name, 0.0) for name in suite.class_names]),
+            "words of the class's name": self._likeness(suite.title_words, lambda edited: words_in(_name_of(edited))),
+            "mentions the class": _scaled(suite.names.overlap(self._weights(lambda edited: [_name_of(edited)]))),
+            "mentions a changed method": _scaled(suite.names.overlap(self._weights(lambda edited: edited.methods))),
+            "mentions the changed lines' names": self._likeness(suite.names, lambda edited: edited.names),
+            "same package": np.array([packages.get(head.package, 0.0) for head in suite.heads]),
+            "same module": suite.within(folders),
+            "changed together": np.sqrt(_scaled(self._shared_commits())),
+            "long unchanged": np.log1p(np.maximum(days, 0)),
+        }
+        self.scores: Floats = np.array(list(WEIGHTS.values())) @ np.array([self.signals[name] for name in WEIGHTS])
+
+    def linked_tests(self) -> list[int]:
+        """Return the index of each test that has a link to the change, the likeliest to matter first."""
+        is_linked = np.any([self.signals[name] > 0 for name in _LINKS], axis=0)
+        order = np.argsort(-self.scores, kind="stable")
+        return list(order[is_linked[order]].tolist())
+
+    def reasons(self, test_index: int) -> list[str]:
+        """Give the facts that tie a test to the change. Each names the most changed class of which it holds."""
+        suite = self._suite
+        named_after = []
+        mentioned = []
+        shared_commits: Counter[str] = Counter()
+        for edited in self._classes:
+            name = class_name(edited.path)
+            if suite.class_names[test_index] in usual_test_names(name):
+                named_after.append(f"named after {name}")
+            if suite.names.has(test_index, _name_of(edited)):
+                methods = [method for method in sorted(edited.methods) if suite.names.has(test_index, method)]
+                methods = [method for method in methods if method != _name_of(edited)]
+                mentioned.append(f"mentions {name} and {methods[0].decode()}" if methods else f"mentions {name}")
+            shared_commits[name] = len(set(self._commits[test_index]).intersection(self._past.commits_to(edited.path)))
+        together = [
+            f"changed with {name} in {count(times, 'commit')}" for name, times in shared_commits.most_common(1) if times
+        ]
+        return named_after[:1] + mentioned[:1] + together
+
+    def _weights(self, keys_of: Callable[[EditedClass], Iterable[T]]) -> dict[T, float]:
+        """Give each key the weight of the most changed class that has it."""
+        weights: dict[T, float] = {}
+        for edited in self._classes:
+            for key in keys_of(edited):
+                weights[key] = max(edited.weight, weights.get(key, 0.0))
+        return weights
+
+    def _likeness(self, mentions: Mentions, names_of: Callable[[EditedClass], Iterable[bytes]]) -> Floats:
+        """A long test mentions many names by chance, so each of its names counts less."""
+        return _scaled(mentions.overlap(self._weights(names_of)) / np.sqrt(mentions.sizes + 1))
+
+    def _shared_commits(self) -> Floats:
+        """Share each past commit to an edited class among the tests that it changed too."""
+        worth: dict[int, float] = defaultdict(float)
+        for edited in self._classes:
+            for place, commit in enumerate(self._past.commits_to(edited.path)):
+                worth[commit] += edited.weight * _FADING**place
+        wanted = set(worth)
+        tests_of_commit = defaultdict(list)
+        for test_index, commits in enumerate(self._commits):
+            for commit in wanted.intersection(commits):
+                tests_of_commit[commit].append(test_index)
+        shares = np.zeros(len(self._commits))
+        for commit, tests in tests_of_commit.items():
+            shares[tests] += worth[commit] / len(tests)
+        return shares
+
+
+def _name_of(edited: EditedClass) -> bytes:
+    return os.fsencode(class_name(edited.path))
+
+
+def _scaled(values: Floats) -> Floats:
+    """Make the largest value 1, so that a signal means the same in a small and in a large repository."""
+    largest = values.max(initial=0.0)
+    return values / largest if largest else values
