@@ -73,7 +73,7 @@ def cases_of(repository: Repository, workers: Workers, wanted: int) -> Iterator[
                 signals=np.array([relevance.signals[name] for name in WEIGHTS]).T,
                 is_edited=is_edited,
                 is_suggested=np.isin(np.arange(len(suite.paths)), list(choose_tests(suite, relevance, set()))),
-                is_named_after=np.array([name in usual_names for name in suite.class_names]),
+                is_named_after=np.array([head.name in usual_names for head in suite.heads]),
             )
 
 

@@ -65,7 +65,7 @@ def check(
     if not has_java and not scope.files:
         base_name = change.base.decode() if change.base else None
         return Review(subject=change.subject, base=base_name, gate=Gate(band, failed=False) if band else None)
-    return _review(repository, change, head, scope, band, reports, model, progress, notify)
+    return _review(repository, change, scope, band, reports, model, progress, notify)
 
 
 def _check_no_report_among(paths: list[Path], reports: list[Path]) -> None:
@@ -79,7 +79,6 @@ def _check_no_report_among(paths: list[Path], reports: list[Path]) -> None:
 def _review(
     repository: Repository,
     change: Change,
-    head: str,
     scope: Scope,
     fail_on: Band | None,
     given_reports: list[Path],
@@ -89,7 +88,6 @@ def _review(
 ) -> Review:
     from bugcast.model.file import find_model
     from bugcast.project.committed_settings import committed_settings
-    from bugcast.project.coverage import CoverageReports
     from bugcast.project.snapshot import Snapshot
     from bugcast.review.reviewer import review_change
     from bugcast.support.workers import Workers
@@ -102,14 +100,8 @@ def _review(
         else:
             base = Snapshot.load(scope.root, change.base, workers, given_model)
         with base:
-            reports = None
-            if given_reports or base.settings.coverage:
-                java_paths = change.blobs_after(base.committed.blobs)
-                reports = CoverageReports.load(
-                    scope.root, base.settings, given_reports, java_paths, repository.commit(head)
-                )
             cache = base.cache
             if notify and change.base and not repository.shallow and not cache.has("commit"):
                 later = f"It cannot be kept: {cache.problem}" if cache.problem else "Later runs read only new commits"
                 notify(f"building the history cache. {later}.")
-            return review_change(base, change, scope, fail_on, reports)
+            return review_change(base, change, scope, fail_on, given_reports)

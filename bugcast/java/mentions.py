@@ -1,7 +1,8 @@
 """Which names a Java text mentions, and what kind of test class it is. This builds no tree, so it is fast."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugcast.java.lexer import blanked, cleaned
 
@@ -15,19 +16,25 @@ _TYPE_PARAMETERS = re.compile(rb"<[^<>]*>")
 _PARENT = re.compile(rb"\bextends\s+(?:\w+\.)*(\w+)")
 
 
-class ClassHead(NamedTuple):
+class ClassHead(Struct, array_like=True, frozen=True, gc=False):
+    name: str
     package: str
     is_abstract: bool
     parent: str  # This is the simple name of its superclass, or "".
     has_tests: bool  # It has methods that JUnit or TestNG would run.
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.package}.{self.name}" if self.package else self.name
 
-def class_head(text: bytes, class_name: bytes) -> ClassHead:
+
+def class_head(text: bytes, class_name: str) -> ClassHead:
     """Describe the class that a file is named after."""
+    name = class_name.encode(errors="replace")
     text = cleaned(text)
     code = blanked(text)
     package = _PACKAGE.search(text)
-    declaration = re.search(rb"(?:class|interface|record)\s+%s\b([^{]*)" % re.escape(class_name), code)
+    declaration = re.search(rb"(?:class|interface|record)\s+%s\b([^{]*)" % re.escape(name), code)
     is_abstract = False
     parent = None
     if declaration:
@@ -35,6 +42,7 @@ def class_head(text: bytes, class_name: bytes) -> ClassHead:
         is_abstract = b"abstract" in modifiers.split() or declaration[0].startswith(b"interface")
         parent = _PARENT.search(_without_type_parameters(declaration[1]))
     return ClassHead(
+        name=name.decode(),
         package=package[1].decode(errors="replace") if package else "",
         is_abstract=is_abstract,
         parent=parent[1].decode() if parent else "",

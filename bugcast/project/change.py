@@ -37,6 +37,7 @@ class Change:
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
+    head: bytes | None = None  # The change ends at this commit. It is None if the change is not committed.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -111,7 +112,7 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
         raise BugcastError(f"{since} and {until} have no commit in common{remedy}") from None
     diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
     change = _change(f"the change since {base[:7].decode()}", repository, base, target, diff, merged=[])
-    return replace(change, messages=repository.messages(base, head) if change.edits else "")
+    return replace(change, head=head, messages=repository.messages(base, head) if change.edits else "")
 
 
 def staged_change(repository: Repository) -> Change:

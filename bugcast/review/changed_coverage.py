@@ -1,24 +1,34 @@
 """What the tests ran of the lines that a change wrote."""
 
 from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
 
 from bugcast.java.lexer import code_lines
 from bugcast.project.change import Change
 from bugcast.project.coverage import CoverageReports, of_method
+from bugcast.project.snapshot import Snapshot
 from bugcast.project.trace import Trace
 from bugcast.results.coverage import Coverage
+from bugcast.results.review import Review
 from bugcast.scoring.rows import JavaFile
 
 _ENDS_OF_A_STATEMENT = (b";", b"{", b"}")
 
 
-def coverage_of_change(reports: CoverageReports, change: Change, files: Sequence[JavaFile]) -> dict[str, Coverage]:
-    """Return the coverage of the written lines of each file that has any. Code that was only moved is not written."""
-    coverage_by_path = {}
+def with_coverage(
+    review: Review, base: Snapshot, change: Change, files: Sequence[JavaFile], given_reports: Sequence[Path]
+) -> Review:
+    """Add the coverage of the written lines of each file that has any. Code that was only moved is not written."""
+    java_paths = change.blobs_after(base.committed.blobs)
+    reports = CoverageReports.load(base.root, base.settings, given_reports, java_paths, change.head or change.base)
+    assert reports, "neither the caller nor the settings name a report"
+    coverage = {}
     for file in files:
         if written := _written_lines(change, file.path):
-            coverage_by_path[file.path] = _of_written_lines(reports, file, change.new_text(file.path), written)
-    return coverage_by_path
+            coverage[file.path] = _of_written_lines(reports, file, change.new_text(file.path), written)
+    return structs.replace(review, coverage=coverage, cautions=[*review.cautions, *reports.notes])
 
 
 def _written_lines(change: Change, path: str) -> list[int]:

@@ -66,7 +66,7 @@ class Relevance:
         folders = self._weights(lambda edited: [modules.of(edited.path).folder])
         days = [past.age[commits[0]] if commits else _DAYS_IF_UNKNOWN for commits in self._commits]
         self.signals: dict[str, Floats] = {
-            "named after the class": np.array([test_names.get(name, 0.0) for name in suite.class_names]),
+            "named after the class": np.array([test_names.get(head.name, 0.0) for head in suite.heads]),
             "words of the class's name": self._likeness(suite.title_words, lambda edited: words_in(_name_of(edited))),
             "mentions the class": _scaled(suite.names.overlap(self._weights(lambda edited: [_name_of(edited)]))),
             "mentions a changed method": _scaled(suite.names.overlap(self._weights(lambda edited: edited.methods))),
@@ -92,7 +92,7 @@ class Relevance:
         shared_commits: Counter[str] = Counter()
         for edited in self._classes:
             name = class_name(edited.path)
-            if suite.class_names[test_index] in usual_test_names(name):
+            if suite.heads[test_index].name in usual_test_names(name):
                 named_after.append(f"named after {name}")
             if suite.names.has(test_index, _name_of(edited)):
                 methods = [method for method in sorted(edited.methods) if suite.names.has(test_index, method)]

@@ -1,7 +1,8 @@
 """From a change to its review."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec import structs
 
@@ -10,7 +11,6 @@ from bugcast.findings.inspector import Inspector
 from bugcast.findings.tangled import tangled_methods
 from bugcast.project.change import Change
 from bugcast.project.comparison import Comparison, FileComparison, MethodEdit
-from bugcast.project.coverage import CoverageReports
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
 from bugcast.project.texts import ChangedTexts
@@ -19,7 +19,6 @@ from bugcast.results.items import Band, Item
 from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod, Gate, NewlySilenced, Review
 from bugcast.review import gate
 from bugcast.review.chance import chance_of_fix
-from bugcast.review.changed_coverage import coverage_of_change
 from bugcast.review.companions import missing_companions
 from bugcast.review.suggestions import suggest_tests
 from bugcast.scoring.items import file_item, file_items, method_items
@@ -32,7 +31,7 @@ _NO_DIFF = "no diff, so this is the whole file"
 
 
 def review_change(
-    base: Snapshot, change: Change, scope: Scope, fail_on: Band | None, reports: CoverageReports | None = None
+    base: Snapshot, change: Change, scope: Scope, fail_on: Band | None, given_reports: Sequence[Path] = ()
 ) -> Review:
     """Both sides of the change are scored with the history of its base, so its own commits are not its past."""
     texts = ChangedTexts(base.committed, change)
@@ -46,10 +45,7 @@ def review_change(
     items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
     findings = sorted([*about_fixes, *reviewer.findings], key=_gravity)
     timeline = None if base.no_history else base.timeline
-    report = base.report(sources.report(scope, named_files_are_skipped=False))
-    if reports:
-        report = structs.replace(report, cautions=[*report.cautions, *reports.notes])
-    return Review(
+    review = Review(
         subject=change.subject,
         base=change.base.decode() if change.base else None,
         changes_java=bool(change.edits),
@@ -60,9 +56,13 @@ def review_change(
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
         tests=suggest_tests(base, change, scope, files, items),
-        coverage=coverage_of_change(reports, change, files) if reports else None,
-        **structs.asdict(report),
+        **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
     )
+    if not given_reports and not base.settings.coverage:
+        return review
+    from bugcast.review.changed_coverage import with_coverage  # Most runs need not wait for this import.
+
+    return with_coverage(review, base, change, files, given_reports)
 
 
 def _gravity(finding: Finding) -> tuple[bool, bool]:

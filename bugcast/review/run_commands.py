@@ -26,7 +26,7 @@ class Build:
         self._listed_modules = cache(self._read_listed_modules)
 
     def command(self, class_names: Mapping[str, str]) -> str | None:
-        """Take the full name of the class at each path. Return None if neither Maven nor Gradle builds any of them."""
+        """Take the name of the class at each path. Return None if neither Maven nor Gradle builds any of them."""
         maven: dict[str, dict[str, str]] = defaultdict(dict)  # For each reactor, this has each class's module.
         gradle = defaultdict(list)
         for path, name in class_names.items():

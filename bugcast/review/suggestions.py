@@ -42,9 +42,10 @@ def suggest_tests(
     for test_index, runnable_index in choose_tests(suite, relevance, edited_tests).items():
         path = suite.paths[test_index]
         reasons = ["edited in this change"] if path in edited_tests else []
-        run_as = suite.full_name(runnable_index)
-        tests.append(SuggestedTest(suite.full_name(test_index), path, reasons + relevance.reasons(test_index), run_as))
-        to_run[suite.paths[runnable_index]] = run_as
+        run_as = suite.heads[runnable_index].full_name
+        reasons += relevance.reasons(test_index)
+        tests.append(SuggestedTest(suite.heads[test_index].full_name, path, reasons, run_as))
+        to_run[suite.paths[runnable_index]] = suite.shortest_name(runnable_index)
     high = [
         method.name
         for file in reviewed

@@ -18,11 +18,12 @@ from bugcast.support.cache import Cache
 from bugcast.support.text import file_name
 from bugcast.support.workers import Workers
 
-_CACHE_KIND = "test mentions"
+_CACHE_KIND = "test summary"
+_BUNDLE_KIND = "test summaries"
+_BUNDLE_KEY = b"latest"
+_MOST_UNBUNDLED = 200
 _FILES_IN_A_BATCH = 128
-_SAMPLE_PROJECT = re.compile(
-    r"(?:^|/)src/(?:[^/]+/resources|it/.+/src)/"
-)  # A test reads these, and no build runs them.
+_SAMPLE_PROJECT = re.compile(r"src/(?:[^/]+/resources|it/.+/src)/")
 _SIEVE_SIZE = 1 << 16
 
 
@@ -54,10 +55,11 @@ class Mentions:
         # A look at the last bits of each key discards nearly all of them, far faster than a search would.
         sieve = np.zeros(_SIEVE_SIZE, np.bool_)
         sieve[wanted.astype(np.uint16)] = True
-        positions = np.flatnonzero(sieve.take(self._last_bits))
-        positions = positions[np.isin(self._keys[positions], wanted)]
-        which_name = wanted.searchsorted(self._keys[positions])
-        which_test = self._ends.searchsorted(positions, side="right")
+        positions = np.flatnonzero(sieve[self._last_bits])
+        nearest_name = wanted.searchsorted(self._keys[positions])
+        is_wanted = wanted.take(nearest_name, mode="clip") == self._keys[positions]
+        which_name = nearest_name[is_wanted]
+        which_test = self._ends.searchsorted(positions[is_wanted], side="right")
         tests_with_name = np.bincount(which_name, minlength=len(wanted))
         rarity = np.log((len(self.sizes) + 1) / (tests_with_name + 0.5))
         worth = np.array([weight_of_key[key] for key in wanted.tolist()]) * rarity**2
@@ -70,18 +72,21 @@ class Suite:
     def __init__(self, blobs: Mapping[str, bytes], read: ReadBlobs, cache: Cache, workers: Workers) -> None:
         """`blobs` has the blob of every Java file."""
         summaries = _summaries({path: blob for path, blob in blobs.items() if is_test_code(path)}, read, cache, workers)
+        self._all_heads = {path: summary.head for path, summary in summaries.items()}
         self._children = defaultdict(list)
-        for path, summary in summaries.items():
-            self._children[summary.head.parent].append(path)
-        self.paths = sorted(self._with_descendants(path for path in summaries if summaries[path].head.has_tests))
+        for path, head in self._all_heads.items():
+            self._children[head.parent].append(path)
+        self.paths = sorted(self._with_descendants(path for path, head in self._all_heads.items() if head.has_tests))
         self.indexes = {path: index for index, path in enumerate(self.paths)}
-        self.class_names = list(map(class_name, self.paths))
-        self.heads = [summaries[path].head for path in self.paths]
+        self.heads = [self._all_heads[path] for path in self.paths]
         self.names = Mentions([summaries[path].names for path in self.paths])
         self.title_words = Mentions([summaries[path].title_words for path in self.paths])
 
-    def full_name(self, index: int) -> str:
-        return f"{self.heads[index].package}.{self.class_names[index]}".removeprefix(".")
+    def shortest_name(self, index: int) -> str:
+        """Maven and Gradle take a simple name for every class that has it, Gradle only if it starts with a capital."""
+        head = self.heads[index]
+        is_unique = sum(other.name == head.name for other in self.heads) == 1
+        return head.name if is_unique and head.name[:1].isupper() else head.full_name
 
     def within(self, weights: Mapping[str, float]) -> Floats:
         """Give each test the largest weight among these folders that hold it."""
@@ -103,7 +108,7 @@ class Suite:
         reached = set(paths)
         pending = list(reached)
         while pending:
-            for child in self._children.get(class_name(pending.pop()), ()):
+            for child in self._children.get(self._all_heads[pending.pop()].name, ()):
                 if child not in reached:
                     reached.add(child)
                     pending.append(child)
@@ -111,33 +116,49 @@ class Suite:
 
 
 def is_test_code(path: str) -> bool:
-    return not_production(path) == TEST and not _SAMPLE_PROJECT.search(path)
+    # The first condition spares most production files the slower second one.
+    may_be_test = "test" in path.lower() or "/src/main/" not in f"/{path}"
+    return may_be_test and not_production(path) == TEST and not _is_in_sample_project(path)
 
 
 def class_name(path: str) -> str:
     return file_name(path).removesuffix(".java")
 
 
+def _is_in_sample_project(path: str) -> bool:
+    """A test reads such a file, and no build runs it."""
+    return _SAMPLE_PROJECT.search(path) is not None
+
+
 def _summaries(blobs: dict[str, bytes], read: ReadBlobs, cache: Cache, workers: Workers) -> dict[str, _Summary]:
-    keys = {path: blob + os.fsencode(class_name(path)) for path, blob in blobs.items()}
-    packed = cache.get(_CACHE_KIND, keys.values())
-    unread = [path for path, key in keys.items() if key not in packed]
+    """Thousands of cached values are slow to fetch one by one, so a recent set of them is also kept as one bundle."""
+    keys = {path: blob + os.fsencode(path) for path, blob in blobs.items()}
+    bundle = cache.get(_BUNDLE_KIND, [_BUNDLE_KEY]).get(_BUNDLE_KEY)
+    known = msgpack.decode(bundle, type=dict[bytes, _Summary]) if bundle else {}
+    unbundled = {path: key for path, key in keys.items() if key not in known}
+
+    packed = cache.get(_CACHE_KIND, unbundled.values())
+    unread = [path for path, key in unbundled.items() if key not in packed]
     contents = read([blobs[path] for path in unread])
     jobs = [(keys[path], class_name(path), contents[blobs[path]]) for path in unread if blobs[path] in contents]
     for batch in workers.batches("Indexing tests", _summarize, jobs, _FILES_IN_A_BATCH):
         cache.put(_CACHE_KIND, batch)
         packed |= batch
-    if len(unread) > _FILES_IN_A_BATCH:
+    known |= {key: msgpack.decode(data, type=_Summary) for key, data in packed.items()}
+
+    if len(packed) > _MOST_UNBUNDLED:
+        cache.put(
+            _BUNDLE_KIND, {_BUNDLE_KEY: msgpack.encode({key: known[key] for key in keys.values() if key in known})}
+        )
         cache.trim(_CACHE_KIND, keys.values())
-    decoder = msgpack.Decoder(_Summary)
-    return {path: decoder.decode(packed[key]) for path, key in keys.items() if key in packed}
+    return {path: known[key] for path, key in keys.items() if key in known}
 
 
 def _summarize(jobs: Sequence[tuple[bytes, str, bytes]]) -> dict[bytes, bytes]:
     packed = {}
     for key, name, text in jobs:
         summary = _Summary(
-            head=class_head(text, os.fsencode(name)),
+            head=class_head(text, name),
             names=_packed_keys(names_in(text)),
             title_words=_packed_keys(words_in(os.fsencode(name))),
         )
