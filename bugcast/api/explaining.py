@@ -7,10 +7,12 @@ from msgspec import structs
 
 from bugcast.api.arguments import AnyPath, as_paths, check_number
 from bugcast.api.on_disk import scored_on_disk
+from bugcast.history.commit_table import subject_of
 from bugcast.history.szz import corrected_commits
 from bugcast.project.snapshot import Snapshot
 from bugcast.results.explanation import ExplainedFix, Explanation
 from bugcast.results.items import Band, Item
+from bugcast.results.views import RankedItem
 from bugcast.scoring.advice import advice_on
 from bugcast.scoring.items import file_item, method_item
 from bugcast.scoring.reasons import EVERY_REASON, file_reasons, method_reasons
@@ -60,7 +62,7 @@ def explain(
             advice = "" if item.band == Band.LOW else advice_on(scores, row)
         mean_rate = scores.calibration.mean_rate
         return Explanation(
-            item=item,
+            item=RankedItem(**structs.asdict(item)),
             by="file" if line is None else "method",
             times_average=item.risk_per_loc / mean_rate if mean_rate else 1.0,
             reasons=reasons,
@@ -91,13 +93,15 @@ def _fixes(snapshot: Snapshot, scores: Scores, changes: Ints, later_changes: Int
         return []
     table = timeline.commit_table
     corrected = corrected_commits(timeline, os.fsencode(scores.files[_ONLY_FILE].origin), list(fixes))
+    commits = snapshot.log.named([bytes(table.names[fix_index]) for fix_index in fixes])
     explained = []
-    for fix_index, fix in fixes.items():
+    for (fix_index, fix), fix_commit in zip(fixes.items(), commits, strict=True):
         # A fix may also have corrected other methods of the file, or earlier commits of its own pull request.
-        names = [
+        corrected_names = [
             table.short_name(commit)
             for commit in corrected.get(fix_index, ())
             if table.change[commit] in changes and table.change[commit] != fix_index
         ]
-        explained.append(ExplainedFix(fix.commit, fix.day, fix.title, list(dict.fromkeys(names))))
+        distinct_names = list(dict.fromkeys(corrected_names))
+        explained.append(ExplainedFix(fix.commit, fix.day, fix.title, distinct_names, subject_of(fix_commit)))
     return explained

@@ -22,7 +22,7 @@ from bugcast.history.fixes import own_message
 from bugcast.history.marks import commit_of
 from bugcast.support.arrays import Flags, Floats, Ints
 
-__all__ = ["DAY", "CommitTable", "title_of"]
+__all__ = ["DAY", "CommitTable", "subject_of", "title_of"]
 
 _MOST_COMMITS_IN_A_FIX = 10
 _LIKELY = 0.5  # The finder's own threshold is lower, because it weighs a miss like a false alarm.
@@ -188,10 +188,15 @@ def _counted_edits(commit: Commit) -> list[Edit]:
     return list(filter(is_production, commit.edits)) or commit.edits
 
 
-def title_of(commit: Commit) -> str:
+def subject_of(commit: Commit) -> str:
     """Return the subject, without the credits that some projects put there."""
     message = own_message(commit) or commit.message
-    subject = _CREDIT.sub("", message.partition("\n")[0]).strip()
+    return _CREDIT.sub("", message.partition("\n")[0]).strip()
+
+
+def title_of(commit: Commit) -> str:
+    """Return the subject, cut short if it is long."""
+    subject = subject_of(commit)
     if len(subject) <= _TITLE_LENGTH:
         return subject
     return subject[: _TITLE_LENGTH - len("...")].rstrip() + "..."

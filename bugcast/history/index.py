@@ -53,6 +53,11 @@ class History:
         self.versions, trees = file_versions(self.commits, [head], start)
         self.tree = trees[head]
 
+    def add_earlier(self, versions: list[Version]) -> None:
+        """Let these versions from before the start be replayed too. Each must come after its inputs."""
+        self.versions = versions + self.versions
+        self.commits = list({version.commit.name: version.commit for version in versions}.values()) + self.commits
+
     def pasts(self, paths: Iterable[bytes]) -> dict[bytes, Past]:
         """Return the past of each of these files that exists at the head."""
         wanted = {path: self.tree[path] for path in paths if path in self.tree}

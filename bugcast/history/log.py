@@ -34,6 +34,13 @@ class Log:
         packed |= {read.name: read.commit for read in self._read(unread)}
         return [_COMMIT_DECODER.decode(packed.pop(names[0])) for names in ancestry]
 
+    def named(self, names: Sequence[bytes]) -> list[Commit]:
+        """Return these commits, whose parents the caller does not know."""
+        distinct_names = list(dict.fromkeys(names))
+        parents = self.repository.parents(distinct_names) if names else {}
+        commits = {commit.name: commit for commit in self.commits([[name, *parents[name]] for name in distinct_names])}
+        return [commits[name] for name in names]
+
     def hunks(self, commits: Sequence[Commit]) -> Iterator[list[list[Hunk]]]:
         """Yield for each commit the hunks of each of its edits, without holding those of all commits at once."""
         for start in range(0, len(commits), _COMMITS_HELD):

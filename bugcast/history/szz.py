@@ -3,6 +3,7 @@
 import numpy as np
 
 from bugcast.history.timeline import Timeline
+from bugcast.history.versions import Version
 
 
 def corrected_commits(timeline: Timeline, path: bytes, fixes: list[int]) -> dict[int, list[int]]:
@@ -10,16 +11,15 @@ def corrected_commits(timeline: Timeline, path: bytes, fixes: list[int]) -> dict
 
     Fixes and commits are given by their index in the commit table.
     """
-    history = timeline.whole_history()
-    table = timeline.commit_table
-    file = history.tree.get(path)
-    if not file:
+    if path not in timeline.tree:
         return {}
+    history = timeline.history_of_file(path)
+    table = timeline.commit_table
     fixing_commits = set(table.names[np.isin(table.change, fixes)].tolist())
     fixed_versions = {
         version
-        for version in history.versions
-        if version.origin is file.origin and version.commit.name in fixing_commits and len(version.commit.parents) == 1
+        for version in _versions_of_file(history.tree[path])
+        if version.commit.name in fixing_commits and len(version.commit.parents) == 1
     }
     index_of = {name: commit_index for commit_index, name in enumerate(table.names.tolist())}
     corrected: dict[int, list[int]] = {}
@@ -27,3 +27,15 @@ def corrected_commits(timeline: Timeline, path: bytes, fixes: list[int]) -> dict
         fix = int(table.change[index_of[name]])
         corrected.setdefault(fix, []).extend(index_of[inducer] for inducer, _ in inducers.most_common())
     return corrected
+
+
+def _versions_of_file(latest: Version) -> set[Version]:
+    """Follow the file back through its renames and branches, but not into the files from which it took lines."""
+    versions = set()
+    pending = [latest]
+    while pending:
+        version = pending.pop()
+        if version not in versions:
+            versions.add(version)
+            pending += filter(None, [version.base, *version.branches])
+    return versions

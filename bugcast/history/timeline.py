@@ -13,9 +13,10 @@ from bugcast.history.commit_table import CommitTable
 from bugcast.history.dates import need_no_correction
 from bugcast.history.fixes import FixRule
 from bugcast.history.index import History, TooShortError
+from bugcast.history.lineage import Lineage
 from bugcast.history.log import Log
 from bugcast.history.past import Past
-from bugcast.history.versions import Start, Tree
+from bugcast.history.versions import Start, Tree, needed_for
 from bugcast.support.arrays import Floats
 from bugcast.support.packing import pack, unpack
 
@@ -74,6 +75,21 @@ class Timeline:
             self._read_whole()
         return self.history
 
+    def history_of_file(self, path: bytes) -> History:
+        """Return a history in which this file's edits can be replayed from its first. It may lack other files."""
+        if not self._checkpoint:
+            return self.history
+        key = self._key_prefix + self._checkpoint.start.commit
+        packed = self._log.cache.get("lineage", [key]).get(key)
+        if not packed:
+            return self.whole_history()
+        # This copy has versions of its own, which can be given their past without disturbing those in `history`.
+        ancestry = [[commit.name, *commit.parents] for commit in self.history.commits]
+        history = History(self._log, ancestry, self._ignored, self._checkpoint.start)
+        stubs = needed_for([history.tree[path]]).difference(history.versions)
+        history.add_earlier(unpack(packed, Lineage).restore(stubs, self._checkpoint.commit_table.names, self._log))
+        return history
+
     def pasts(self, paths: Collection[bytes]) -> dict[bytes, Past]:
         """Return the past of each of these files that exists at the commit."""
         try:
@@ -88,6 +104,9 @@ class Timeline:
         checkpoint = _Checkpoint(start, self._ignored, self.commit_table, self.recent_changes())
         self._log.cache.put("checkpoint", {self._key_prefix + self._commit: pack(checkpoint)})
         self._log.cache.keep_newest("checkpoint", _CHECKPOINTS_KEPT)
+        lineage = Lineage.of(self.history.versions, self.commit_table.names)
+        self._log.cache.put("lineage", {self._key_prefix + self._commit: pack(lineage)})
+        self._log.cache.keep_newest("lineage", _CHECKPOINTS_KEPT)
         self._is_saved = True
 
     def recent_changes(self) -> Floats:

@@ -18,7 +18,7 @@ _MOST_CORRECTED_COMMITS = 3
 _Cells = tuple[str, ...]
 
 
-def print_explanation(explanation: Explanation) -> None:
+def print_explanation(explanation: Explanation, show_all: bool = False) -> None:
     screen, item = console(), explanation.item
     screen.print(plain(item.name, "bold"), soft_wrap=True)
     screen.print(plain(f"{item.path}:{item.start_line}-{item.end_line}", "cyan"), soft_wrap=True)
@@ -36,12 +36,12 @@ def print_explanation(explanation: Explanation) -> None:
     else:
         screen.print("Not ranked: a comment silences it.")
     if explanation.by == "file":
-        methods = _methods(explanation.methods) or [("It has no methods.",)]
+        methods = _methods(explanation.methods, show_all) or [("It has no methods.",)]
         _print_section(screen, "Riskiest methods (expected fixes per 1,000 lines)", methods)
     else:
         _print_section(screen, "Shape", [(_shape(explanation.metrics),)])
     if explanation.history:
-        _print_section(screen, "Fixes that touched it", _fixes(explanation.fixes) or [("None found.",)])
+        _print_section(screen, "Fixes that touched it", _fixes(explanation.fixes, show_all) or [("None found.",)])
     if explanation.advice:
         _print_section(screen, "What to do", [(explanation.advice,)])
     print_warnings(screen, explanation.notes)
@@ -64,7 +64,8 @@ def _shape(metrics: dict[str, float]) -> str:
     )
 
 
-def _methods(methods: list[Item]) -> list[_Cells]:
+def _methods(methods: list[Item], show_all: bool) -> list[_Cells]:
+    shown = methods if show_all else methods[:_MOST_METHODS]
     rows: list[_Cells] = [
         (
             item.band if item.loc else "silenced",
@@ -72,19 +73,21 @@ def _methods(methods: list[Item]) -> list[_Cells]:
             f"line {item.start_line}",
             item.name,
         )
-        for item in methods[:_MOST_METHODS]
+        for item in shown
     ]
-    if len(methods) > _MOST_METHODS:
-        rows.append(("", "", "", f"and {len(methods) - _MOST_METHODS} more"))
+    if len(methods) > len(shown):
+        rows.append(("", "", "", f"and {len(methods) - len(shown)} more; --all lists them"))
     return rows
 
 
-def _fixes(fixes: list[ExplainedFix]) -> list[_Cells]:
+def _fixes(fixes: list[ExplainedFix], show_all: bool) -> list[_Cells]:
+    shown = fixes if show_all else fixes[:_MOST_FIXES]
     rows: list[_Cells] = []
-    for fix in fixes[:_MOST_FIXES]:
-        rows.append((fix.commit, fix.day, fix.title))
-        if fix.corrected:
-            rows.append(("", "", "  corrected lines from " + ", ".join(fix.corrected[:_MOST_CORRECTED_COMMITS])))
-    if len(fixes) > _MOST_FIXES:
-        rows.append(("", "", f"and {len(fixes) - _MOST_FIXES} earlier"))
+    for fix in shown:
+        rows.append((fix.commit, fix.day, fix.subject if show_all else fix.title))
+        corrected = fix.corrected if show_all else fix.corrected[:_MOST_CORRECTED_COMMITS]
+        if corrected:
+            rows.append(("", "", "  corrected lines from " + ", ".join(corrected)))
+    if len(fixes) > len(shown):
+        rows.append(("", "", f"and {len(fixes) - len(shown)} earlier; --all lists them"))
     return rows

@@ -1,10 +1,12 @@
 """What `explain` returns."""
 
-from msgspec import Struct
+from typing import Any
+
+from msgspec import Struct, to_builtins
 
 from bugcast.results.items import Fix, Item
 from bugcast.results.ranking import ByItem
-from bugcast.results.report import Report
+from bugcast.results.report import SCHEMA, Report
 
 
 class Reason(Struct, frozen=True):
@@ -14,6 +16,7 @@ class Reason(Struct, frozen=True):
 
 class ExplainedFix(Fix, frozen=True):
     corrected: list[str]  # These commits wrote the lines that the fix changed.
+    subject: str  # This is the whole of what `title` may cut short.
 
 
 class Explanation(Report, frozen=True, kw_only=True):
@@ -25,3 +28,19 @@ class Explanation(Report, frozen=True, kw_only=True):
     fixes: list[ExplainedFix]  # The newest comes first.
     methods: list[Item]  # A file has its methods here, with the riskiest first and the silenced last.
     metrics: dict[str, float]  # A method has its metrics here.
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `bugcast explain --format json` prints."""
+        return {
+            "schema": SCHEMA,
+            "item": to_builtins(self.item),
+            "by": self.by,
+            "times_average": self.times_average,
+            "reasons": to_builtins(self.reasons),
+            "advice": self.advice,
+            "fixes": to_builtins(self.fixes),
+            "methods": to_builtins(self.methods),
+            "metrics": self.metrics,
+            **self.gaps_as_dict(),
+            "history": self.history,
+        }
