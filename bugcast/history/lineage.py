@@ -4,13 +4,14 @@ With it, one file's edits can be replayed without reading all the commits of the
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bugcast.history.index import History
 from bugcast.history.log import Log
 from bugcast.history.versions import Version
 
@@ -19,11 +20,9 @@ _NO_BASE = -1
 
 @dataclass(frozen=True)
 class Lineage:
-    """Each array has one entry for each version, and versions are named by their place in those arrays.
+    """The fields have the meaning that they have in a `Version`. A version is named by its place in the arrays."""
 
-    The fields have the meaning that they have in a `Version`.
-    """
-
+    commit_names: NDArray[np.bytes_]  # This one alone is by commit index.
     commit_index: NDArray[np.int32]
     position: NDArray[np.int32]
     base: NDArray[np.int32]
@@ -31,11 +30,12 @@ class Lineage:
     sources: dict[int, dict[int, int]]
 
     @classmethod
-    def of(cls, versions: Sequence[Version], commit_names: NDArray[np.bytes_]) -> Self:
-        """`versions` are those of a whole history, and `commit_names` are by commit index."""
-        index_of = {name: commit_index for commit_index, name in enumerate(commit_names.tolist())}
+    def of(cls, whole_history: History) -> Self:
+        versions = whole_history.versions
+        index_of = {commit.name: commit_index for commit_index, commit in enumerate(whole_history.commits)}
         place_of = {version: place for place, version in enumerate(versions)}
         return cls(
+            commit_names=np.array(list(index_of)),
             commit_index=np.array([index_of[version.commit.name] for version in versions], np.int32),
             position=np.array([version.position for version in versions], np.int32),
             base=np.array([place_of[version.base] if version.base else _NO_BASE for version in versions], np.int32),
@@ -51,13 +51,13 @@ class Lineage:
             },
         )
 
-    def restore(self, stubs: Collection[Version], commit_names: NDArray[np.bytes_], log: Log) -> list[Version]:
+    def restore(self, stubs: Collection[Version], log: Log) -> list[Version]:
         """Give these versions of a `Start` their commits and inputs back. Return them and all that they come from."""
         stubs_at = defaultdict(list)  # A merge can leave one version at two paths.
         for stub in stubs:
-            stubs_at[self._place_of(stub, commit_names)].append(stub)
+            stubs_at[self._place_of(stub)].append(stub)
         places = self._with_inputs(stubs_at)
-        commits = log.named(commit_names[self.commit_index[places]].tolist())
+        commits = log.named(self.commit_names[self.commit_index[places]].tolist())
         restored = []
         version_at: dict[int, Version] = {}
         for place, commit in zip(places, commits, strict=True):
@@ -70,8 +70,8 @@ class Lineage:
                 restored.append(version)
         return restored
 
-    def _place_of(self, version: Version, commit_names: NDArray[np.bytes_]) -> int:
-        commit_index = np.flatnonzero(commit_names == version.commit.name)[0]
+    def _place_of(self, version: Version) -> int:
+        commit_index = np.flatnonzero(self.commit_names == version.commit.name)[0]
         return int(np.flatnonzero((self.commit_index == commit_index) & (self.position == version.position))[0])
 
     def _with_inputs(self, places: Collection[int]) -> list[int]:

@@ -82,12 +82,13 @@ class Timeline:
         key = self._key_prefix + self._checkpoint.start.commit
         packed = self._log.cache.get("lineage", [key]).get(key)
         if not packed:
-            return self.whole_history()
+            self._save_lineage(key)
+            return self.history
         # This copy has versions of its own, which can be given their past without disturbing those in `history`.
         ancestry = [[commit.name, *commit.parents] for commit in self.history.commits]
         history = History(self._log, ancestry, self._ignored, self._checkpoint.start)
         stubs = needed_for([history.tree[path]]).difference(history.versions)
-        history.add_earlier(unpack(packed, Lineage).restore(stubs, self._checkpoint.commit_table.names, self._log))
+        history.add_earlier(unpack(packed, Lineage).restore(stubs, self._log))
         return history
 
     def pasts(self, paths: Collection[bytes]) -> dict[bytes, Past]:
@@ -104,9 +105,7 @@ class Timeline:
         checkpoint = _Checkpoint(start, self._ignored, self.commit_table, self.recent_changes())
         self._log.cache.put("checkpoint", {self._key_prefix + self._commit: pack(checkpoint)})
         self._log.cache.keep_newest("checkpoint", _CHECKPOINTS_KEPT)
-        lineage = Lineage.of(self.history.versions, self.commit_table.names)
-        self._log.cache.put("lineage", {self._key_prefix + self._commit: pack(lineage)})
-        self._log.cache.keep_newest("lineage", _CHECKPOINTS_KEPT)
+        self._save_lineage(self._key_prefix + self._commit)
         self._is_saved = True
 
     def recent_changes(self) -> Floats:
@@ -132,6 +131,10 @@ class Timeline:
                 edits = [(version.edit, version.base) for version in versions]
                 parent_index = index_of.get(commit.parents[0], first_index - 1)
                 yield index_of[name], change_features(edits, self.commit_table, parent_index)
+
+    def _save_lineage(self, checkpoint_key: bytes) -> None:
+        self._log.cache.put("lineage", {checkpoint_key: pack(Lineage.of(self.whole_history()))})
+        self._log.cache.keep_newest("lineage", _CHECKPOINTS_KEPT)
 
     def _make_commit_table(self) -> CommitTable:
         commits = self.history.commits

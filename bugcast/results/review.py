@@ -99,6 +99,7 @@ class Review(Report, frozen=True, kw_only=True):
     subject: str  # This says what was checked, such as "the staged change".
     base: str | None  # The change is compared with this commit.
     changes_java: bool = False  # Some Java file differs, even if it is only a test.
+    is_release: bool = False  # It has too many commits to be compared with single changes.
     items: list[ChangedFile] = field(default_factory=list)  # The riskiest per line comes first.
     findings: list[Finding] = field(default_factory=list)  # The strongest comes first.
     change: ChanceOfFix | None = None  # It is None if no code changed, or if there is no history.

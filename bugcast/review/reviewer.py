@@ -27,6 +27,8 @@ from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import rounded
 
+MOST_COMMITS_IN_A_CHANGE = 50  # A longer range is taken for a release.
+
 _NO_DIFF = "no diff, so this is the whole file"
 
 
@@ -44,7 +46,16 @@ def review_change(
     reviewer = _Reviewer(base, change, base.score(files), fail_on, about_fixes)
     items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
     findings = sorted([*about_fixes, *reviewer.findings], key=_gravity)
-    timeline = None if base.no_history else base.timeline
+    report = base.report(sources.report(scope, named_files_are_skipped=False))
+    is_release = change.commits > MOST_COMMITS_IN_A_CHANGE
+    if is_release and change.base:
+        advice = (
+            f"These {change.commits:,} commits are too many to judge as one change. For the risk of a release,"
+            f" by module, run `bugcast rank --since {change.base[:7].decode()}`."
+        )
+        report = structs.replace(report, cautions=[*report.cautions, advice])
+    # What single commits have needed, or have changed together, says nothing of a release.
+    timeline = None if base.no_history or is_release else base.timeline
     review = Review(
         subject=change.subject,
         base=change.base.decode() if change.base else None,
@@ -56,7 +67,8 @@ def review_change(
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
         tests=suggest_tests(base, change, scope, files, items),
-        **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
+        is_release=is_release,
+        **structs.asdict(report),
     )
     if not given_reports and not base.settings.coverage:
         return review

@@ -69,7 +69,7 @@ def _files(review: Review) -> Iterator[str]:
     hidden = 0
     for number, file in enumerate(review.items, 1):
         if number <= _MOST_FILES or any(method.fails for method in file.methods):
-            yield from _file(number, file)
+            yield from _file(number, file, is_brief=review.is_release)
         else:
             hidden += 1
         if phrases.is_last_to_read_first(review, number):
@@ -79,11 +79,13 @@ def _files(review: Review) -> Iterator[str]:
         yield f"And {count(hidden, 'more file')}; --format json has all."
 
 
-def _file(number: int, file: ChangedFile) -> Iterator[str]:
+def _file(number: int, file: ChangedFile, is_brief: bool) -> Iterator[str]:
     figures = f"{phrases.rate(file)} per 1k lines, {count(file.loc, 'line')}" if file.loc else ""
     about = "; ".join(part for part in (figures, file.note) if part)
     path = click.style(printable(file.path), "cyan")
     yield f"{number:>2}  {_band(file.band)}{path}  {click.style(about, dim=True)}"
+    if is_brief and not any(method.fails for method in file.methods):
+        return
     notable = [method for method in file.methods if method.is_notable or method.past_fixes or method.is_simplified]
     shown = [method for place, method in enumerate(notable) if place < _MOST_METHODS or method.fails]
     for method in shown:
