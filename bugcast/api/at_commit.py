@@ -36,7 +36,8 @@ def score_commit(
                     raise BugcastError(f"{ref} has no Java files in {scope.root.path / place}")
             files, sources = snapshot.read(snapshot.committed, [path for path in everything if scope.holds(path)])
             report = snapshot.report(sources.report(scope))
-            yield Scored(snapshot, scope, snapshot.score(files), report, snapshot.committed, sources.blobs, everything)
+            scores = snapshot.score(files)
+            yield Scored(snapshot, scope, scores, report, snapshot.committed, sources.blobs, lambda: everything)
 
 
 def _repository_around(place: Path) -> Repository:

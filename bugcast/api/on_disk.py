@@ -1,7 +1,8 @@
 """Scoring the files on disk, which is how `rank`, `explain` and `status` begin."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from bugcast.api.arguments import AnyPath, as_paths
@@ -25,7 +26,7 @@ class Scored(NamedTuple):
     report: Report  # This says what the scores do not cover.
     texts: Texts
     blobs: dict[str, bytes]  # These are the names under which `texts` has the content of the scored files.
-    java_paths: list[str]  # These are all the Java files of the project, also those outside the scope.
+    all_java: Callable[[], list[str]]  # This lists all the Java files of the project, also those outside the scope.
 
 
 @contextmanager
@@ -45,10 +46,11 @@ def score_disk(paths: Sequence[AnyPath], model: AnyPath | None, progress: Progre
         given_model = find_model(*as_paths([model])) if model else None
         with Snapshot.load(scope.root, scope.root.head(), workers, given_model) as snapshot:
             disk = DiskTexts(scope.root, snapshot.committed)
-            everything = disk.list_files(scope)
+            everything = cache(lambda: disk.list_files(scope))  # Git has to walk the whole tree for this.
             if not snapshot.has_code_to_compare_with:
-                snapshot.compare_with(disk, everything)
-            files, sources = snapshot.read(disk, [path for path in everything if scope.holds(path)])
+                snapshot.compare_with(disk, everything())
+            in_scope = list(filter(scope.holds, everything())) if scope.folders else sorted(scope.files)
+            files, sources = snapshot.read(disk, in_scope)
             sources.skipped |= submodules_with_java(scope)
             report = snapshot.report(sources.report(scope))
             yield Scored(snapshot, scope, snapshot.score(files), report, disk, sources.blobs, everything)

@@ -84,7 +84,7 @@ class View:
 
     def _read_coverage(self, given: Sequence[Path], scored: Scored) -> Untested | None:
         snapshot = self.snapshot
-        reports = CoverageReports.load(snapshot.root, snapshot.settings, given, scored.java_paths, snapshot.commit)
+        reports = CoverageReports.load(snapshot.root, snapshot.settings, given, scored.all_java(), snapshot.commit)
         if not reports:
             return None
         self.report = with_cautions(self.report, reports.notes)
