@@ -92,6 +92,9 @@ def _review(
     from bugcast.review.reviewer import review_change
     from bugcast.support.workers import Workers
 
+    for report in given_reports:
+        if not report.exists() and "*" not in str(report):  # This is told before any long reading of history.
+            raise BugcastError(f"{report}: no such file")
     given_model = find_model(*as_paths([model])) if model else None
     with Workers(progress) as workers:
         if fail_on and change.target:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from bugcast.findings.code import KEYWORDS
 from bugcast.history.commits import Hunk
 from bugcast.java.mentions import names_in
 from bugcast.java.outline import Outline
@@ -39,7 +40,7 @@ def edited_classes(change: Change, outlines: Mapping[int, Outline], base: Commit
             path=os.fsdecode(edit.old_path or edit.new_path),
             package=outline.header.package,
             methods={method.simple_name.encode() for method in methods},
-            names=names_in(_changed_text(hunks, old_text, change.contents.get(edit.blob, b""))),
+            names=names_in(_changed_text(hunks, old_text, change.contents.get(edit.blob, b""))) - KEYWORDS,
             weight=math.sqrt(sizes[index] / sizes[largest[0]]),
         )
         classes.append(edited)

@@ -1,7 +1,7 @@
 """How much each test class matters to a change, judged by names, references and past changes together."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
@@ -30,8 +30,14 @@ WEIGHTS = {
     "long unchanged": -0.2,
 }
 
-# A test needs one of these signals to be suggested at all.
-_LINKS = ("named after the class", "mentions the class", "changed together")
+# A test is suggested only if one of these signals is above its limit here.
+_LINKS = {
+    "named after the class": 0.0,
+    "mentions the class": 0.0,
+    "mentions the changed lines' names": 0.5,
+    "changed together": 0.0,
+}
+_MOST_NAMES_TOLD = 2
 _NAME_OF_A_TEST = "{0}Test {0}Tests Test{0} {0}IT {0}TestCase {0}UnitTest {0}IntegrationTest Abstract{0}Test"
 _FADING = 0.9  # Each earlier commit to a class counts this much of the one after it.
 _DAYS_IF_UNKNOWN = 3000.0
@@ -80,29 +86,40 @@ class Relevance:
 
     def linked_tests(self) -> list[int]:
         """Return the index of each test that has a link to the change, the likeliest to matter first."""
-        is_linked = np.any([self.signals[name] > 0 for name in _LINKS], axis=0)
+        is_linked = np.any([self.signals[name] > limit for name, limit in _LINKS.items()], axis=0)
         order = np.argsort(-self.scores, kind="stable")
         return list(order[is_linked[order]].tolist())
 
     def reasons(self, test_index: int) -> list[str]:
-        """Give the facts that tie a test to the change. Each names the most changed class of which it holds."""
-        suite = self._suite
-        named_after = []
-        mentioned = []
-        shared_commits: Counter[str] = Counter()
+        """Give the facts that tie a test to the change."""
+        reasons = (
+            self._reason_of_name(test_index),
+            self._reason_of_mentions(test_index),
+            self._reason_of_past(test_index),
+        )
+        return [reason for reason in reasons if reason]
+
+    def _reason_of_name(self, test_index: int) -> str | None:
         for edited in self._classes:
-            name = class_name(edited.path)
-            if suite.heads[test_index].name in usual_test_names(name):
-                named_after.append(f"named after {name}")
-            if suite.names.has(test_index, _name_of(edited)):
-                methods = [method for method in sorted(edited.methods) if suite.names.has(test_index, method)]
-                methods = [method for method in methods if method != _name_of(edited)]
-                mentioned.append(f"mentions {name} and {methods[0].decode()}" if methods else f"mentions {name}")
-            shared_commits[name] = len(set(self._commits[test_index]).intersection(self._past.commits_to(edited.path)))
-        together = [
-            f"changed with {name} in {count(times, 'commit')}" for name, times in shared_commits.most_common(1) if times
-        ]
-        return named_after[:1] + mentioned[:1] + together
+            if self._suite.heads[test_index].name in usual_test_names(class_name(edited.path)):
+                return f"named after {class_name(edited.path)}"
+        return None
+
+    def _reason_of_mentions(self, test_index: int) -> str | None:
+        """Name a changed class and its method. Failing that, name the longest names from the changed lines."""
+        for edited in self._classes:
+            mentioned = self._suite.names.among(test_index, [_name_of(edited), *sorted(edited.methods)])
+            if _name_of(edited) in mentioned:
+                return _mentions(mentioned)
+        names = sorted(self._weights(lambda edited: edited.names), key=lambda name: (-len(name), name))
+        mentioned = self._suite.names.among(test_index, names)
+        return _mentions(mentioned) if mentioned else None
+
+    def _reason_of_past(self, test_index: int) -> str | None:
+        own_commits = set(self._commits[test_index])
+        shared = {edited.path: own_commits.intersection(self._past.commits_to(edited.path)) for edited in self._classes}
+        path = max(shared, key=lambda path: len(shared[path]))
+        return f"changed with {class_name(path)} in {count(len(shared[path]), 'commit')}" if shared[path] else None
 
     def _weights(self, keys_of: Callable[[EditedClass], Iterable[T]]) -> dict[T, float]:
         """Give each key the weight of the most changed class that has it."""
@@ -135,6 +152,10 @@ class Relevance:
 
 def _name_of(edited: EditedClass) -> bytes:
     return os.fsencode(class_name(edited.path))
+
+
+def _mentions(names: list[bytes]) -> str:
+    return "mentions " + " and ".join(name.decode(errors="replace") for name in names[:_MOST_NAMES_TOLD])
 
 
 def _scaled(values: Floats) -> Floats:

@@ -44,9 +44,11 @@ class Mentions:
         self._ends = np.cumsum(self.sizes)
         self._last_bits = self._keys.astype(np.uint16)
 
-    def has(self, test_index: int, name: bytes) -> bool:
+    def among(self, test_index: int, names: Iterable[bytes]) -> list[bytes]:
+        """Return those of the names that one test mentions, each once."""
         end = self._ends[test_index]
-        return crc32(name) in self._keys[end - self.sizes[test_index] : end]
+        keys = set(self._keys[end - self.sizes[test_index] : end].tolist())
+        return [name for name in dict.fromkeys(names) if crc32(name) in keys]
 
     def overlap(self, weights: Mapping[bytes, float]) -> Floats:
         """Add up for each test the weights of the names that it mentions. A name that few tests mention counts more."""
