@@ -1,6 +1,7 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Change:
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
     commits: int = 1  # It is made of this many commits.
+    head: bytes | None = None  # The change ends at this commit. It is None if the change is not committed.
 
     @cached_property
     def edit_indexes(self) -> dict[str, int]:
@@ -51,6 +53,13 @@ class Change:
     def origin(self, path: str) -> str:
         """Return the path that this file has at the base, or "" if it is new. This is the one map of renames."""
         return self.old_paths[self.edit_indexes[path]] if path in self.edit_indexes else path
+
+    def blobs_after(self, blobs_before: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Given the blob of each file at the base, return the same as the change leaves it."""
+        blobs = dict(blobs_before)
+        for path in self.old_paths:
+            blobs.pop(path, None)
+        return blobs | {path: self.edits[index].blob for path, index in self.edit_indexes.items()}
 
     def new_text(self, path: str) -> bytes:
         return self.contents.get(self.edits[self.edit_indexes[path]].blob, b"")
@@ -107,7 +116,7 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
         base = repository.run("merge-base", target.decode(), head.decode()).strip()
     except GitError:
         raise BugcastError(f"{since} and {until} have no commit in common{_remedy(repository)}") from None
-    change = replace(change_between(repository, base, head), target=target)
+    change = replace(change_between(repository, base, head), target=target, head=head)
     if not change.edits:
         return change
     return replace(change, messages=repository.messages(base, head), commits=repository.commits_added(base, head))

@@ -1,7 +1,8 @@
 """From a change to its review."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec import structs
 
@@ -19,16 +20,21 @@ from bugcast.results.review import READ_FIRST_SHARE, ChangedFile, ChangedMethod,
 from bugcast.review import gate
 from bugcast.review.chance import chance_of_fix
 from bugcast.review.companions import missing_companions
+from bugcast.review.suggestions import suggest_tests
 from bugcast.scoring.items import file_item, file_items, method_items
 from bugcast.scoring.reasons import MOST_REASONS
 from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import rounded
 
+MOST_COMMITS_IN_A_CHANGE = 50  # A longer range is taken for a release.
+
 _NO_DIFF = "no diff, so this is the whole file"
 
 
-def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | None) -> Review:
+def review_change(
+    base: Snapshot, change: Change, scope: Scope, fail_on: Band | None, given_reports: Sequence[Path] = ()
+) -> Review:
     """Both sides of the change are scored with the history of its base, so its own commits are not its past."""
     texts = ChangedTexts(base.committed, change)
     if not base.has_code_to_compare_with:
@@ -40,8 +46,17 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
     reviewer = _Reviewer(base, change, base.score(files), fail_on, about_fixes)
     items = _in_reading_order(reviewer.changed_files(), reviewer.trivially_changed)
     findings = sorted([*about_fixes, *reviewer.findings], key=_gravity)
-    timeline = None if base.no_history else base.timeline
-    return Review(
+    report = base.report(sources.report(scope, named_files_are_skipped=False))
+    is_release = change.commits > MOST_COMMITS_IN_A_CHANGE
+    if is_release and change.base:
+        advice = (
+            f"These {change.commits:,} commits are too many to judge as one change. For the risk of a release,"
+            f" by module, run `bugcast rank --since {change.base[:7].decode()}`."
+        )
+        report = structs.replace(report, cautions=[*report.cautions, advice])
+    # What single commits have needed, or have changed together, says nothing of a release.
+    timeline = None if base.no_history or is_release else base.timeline
+    review = Review(
         subject=change.subject,
         base=change.base.decode() if change.base else None,
         changes_java=bool(change.edits),
@@ -51,8 +66,15 @@ def review_change(base: Snapshot, change: Change, scope: Scope, fail_on: Band | 
         gate=Gate(fail_on, any(finding.fails for finding in findings)) if fail_on else None,
         newly_silenced=list(reviewer.newly_silenced()),
         missing=missing_companions(timeline, change.edits, sources.parsed) if timeline else [],
-        **structs.asdict(base.report(sources.report(scope, named_files_are_skipped=False))),
+        tests=suggest_tests(base, change, scope, files, items),
+        is_release=is_release,
+        **structs.asdict(report),
     )
+    if not given_reports and not base.settings.coverage:
+        return review
+    from bugcast.review.changed_coverage import with_coverage  # Most runs need not wait for this import.
+
+    return with_coverage(review, base, change, files, given_reports)
 
 
 def _gravity(finding: Finding) -> tuple[bool, bool]:
