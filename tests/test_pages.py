@@ -199,6 +199,17 @@ def test_the_table_sorts(store, show):
     expect(names(page)).to_have_text(["Tax.java", "Menu.java", "Form.java", "Cart.java"])
 
 
+def test_trivial_code_is_listed_on_request_and_has_its_reasons_with_the_option(shop, show):
+    for number in range(3):
+        shop.commit("fix: wrong limit", {MAIN + "Limit.java": java("Limit", f"int get() {{ return {number}; }}")})
+    page = show("rank", shop.path)
+    assert "Limit.java" not in names(page).all_inner_texts()
+    page.check("#trivial")
+    expect(page.locator("#ranking tr", has_text="Limit.java")).to_contain_text("it is trivial")
+    page = show("rank", shop.path, "--trivial")
+    expect(page.locator("#ranking tr", has_text="Limit.java")).to_contain_text("2 fixes in the last year")
+
+
 def test_a_name_is_found_as_java_people_type_it(store, show):
     page = show("rank", store.path)
     found_by_query = {

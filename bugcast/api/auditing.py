@@ -31,24 +31,29 @@ def audit(*paths: AnyPath, progress: Progress | None = None) -> Audit:
     """
     scope = Scope.on_disk(as_paths(paths))
     with Workers(progress) as workers, Snapshot.load(scope.root, scope.root.head(), workers) as snapshot:
-        inspector = Inspector(snapshot)
-        disk = DiskTexts(scope.root, snapshot.committed)
-        in_scope = [path for path in disk.list_files(scope) if scope.holds(path)]
-        suspects = [path for path in in_scope if disk.origin(path) in inspector.missed_by_path]
-        files, sources = snapshot.read(disk, suspects)
-        contents = disk.contents([sources.blobs[file.path] for file in files])
-        findings = inspector.missed_in([(file, contents[sources.blobs[file.path]]) for file in files])
-        sources.skipped |= submodules_with_java(scope)
-        gaps = structs.replace(
-            sources.report(scope),
-            left_out={},  # Only the files with a suspect place were looked at.
-            no_history=snapshot.why_no_commits,
-            cautions=[snapshot.fix_warning] if snapshot.fix_warning else [],
-        )
-        return Audit(
-            findings=findings,
-            commit=snapshot.commit.decode() if snapshot.commit else None,
-            fixes=len(inspector.fixes.likely_indexes) if inspector.fixes else 0,
-            root=str(scope.root.path),
-            **structs.asdict(gaps),
-        )
+        return audit_of(snapshot, scope)
+
+
+def audit_of(snapshot: Snapshot, scope: Scope) -> Audit:
+    """Audit the files on disk, given the snapshot of HEAD."""
+    inspector = Inspector(snapshot)
+    disk = DiskTexts(scope.root, snapshot.committed)
+    in_scope = [path for path in disk.list_files(scope) if scope.holds(path)]
+    suspects = [path for path in in_scope if disk.origin(path) in inspector.missed_by_path]
+    files, sources = snapshot.read(disk, suspects)
+    contents = disk.contents([sources.blobs[file.path] for file in files])
+    findings = inspector.missed_in([(file, contents[sources.blobs[file.path]]) for file in files])
+    sources.skipped |= submodules_with_java(scope)
+    gaps = structs.replace(
+        sources.report(scope),
+        left_out={},  # Only the files with a suspect place were looked at.
+        no_history=snapshot.why_no_commits,
+        cautions=[snapshot.fix_warning] if snapshot.fix_warning else [],
+    )
+    return Audit(
+        findings=findings,
+        commit=snapshot.commit.decode() if snapshot.commit else None,
+        fixes=len(inspector.fixes.likely_indexes) if inspector.fixes else 0,
+        root=str(scope.root.path),
+        **structs.asdict(gaps),
+    )

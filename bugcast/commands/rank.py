@@ -5,7 +5,6 @@ from typing import Literal, get_args
 
 import click
 
-from bugcast.api.auditing import audit
 from bugcast.api.ranking import listing_of, ranking_of
 from bugcast.api.viewing import viewed
 from bugcast.commands.options import PATH, model_option
@@ -58,8 +57,7 @@ def command(
     listing = listing_of(by, order, band, top, trivial, since)
     with progress() as show_progress, viewed(paths, at, since, coverage, model, show_progress) as view:
         if style == "html":
-            # The findings are those of HEAD, so a page about another commit has none.
-            write_ranking_page(view, listing, audit(*paths, progress=show_progress) if at is None else None)
+            write_ranking_page(view, listing)
             return
         ranking = ranking_of(view, listing)
     if style == "json":

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from bugcast.project.modules import package_of
+from bugcast.results.explanation import Reason
 from bugcast.scoring.reasons import file_reasons, method_reasons
 from bugcast.scoring.rows import JavaFile
 from bugcast.scoring.scores import Scores
@@ -26,7 +27,7 @@ class Code(Struct, frozen=True):
 class CodeTable:
     """A table starts with the forecast of all that has lines to read. A page adds the fields that it needs."""
 
-    def __init__(self, scores: Scores) -> None:
+    def __init__(self, scores: Scores, explains_trivial: bool = False) -> None:
         self.file_indexes: list[int] = np.flatnonzero(scores.file_loc).tolist()
         self.method_rows: list[int] = np.flatnonzero(scores.rows.is_method & (scores.loc > 0)).tolist()
         self._scores = scores
@@ -35,11 +36,7 @@ class CodeTable:
         self.methods = self._method_columns()
         self.add_groups("package", package_of)
         self.add_figure("risk", scores.risk)
-        self.add_sentences(
-            "reasons",
-            of_files=([reason.text for reason in reasons] for reasons in file_reasons(scores, self.file_indexes)),
-            of_methods=([reason.text for reason in reasons] for reasons in method_reasons(scores, self.method_rows)),
-        )
+        self._add_reasons(explains_trivial)
 
     def add_groups(self, level: str, name_of: Callable[[JavaFile], str]) -> None:
         self.files[level] = [printable(name_of(self._scores.files[index])) for index in self.file_indexes]
@@ -66,6 +63,19 @@ class CodeTable:
         sentences = [printable(sentence) for sentence in self._index_of_sentence]
         return Code(self.files, self.methods, sentences, self._scores.calibration.mean_rate)
 
+    def _add_reasons(self, explains_trivial: bool) -> None:
+        """Finding reasons is the costly part of a page, and about half of all code is trivial."""
+        scores, prediction = self._scores, self._scores.prediction
+        indexes = [index for index in self.file_indexes if explains_trivial or not prediction.file_is_trivial[index]]
+        rows = [row for row in self.method_rows if explains_trivial or not prediction.is_trivial[row]]
+        of_file = dict(zip(indexes, file_reasons(scores, indexes), strict=True))
+        of_row = dict(zip(rows, method_reasons(scores, rows), strict=True))
+        self.add_sentences(
+            "reasons",
+            of_files=(_texts(of_file.get(index)) for index in self.file_indexes),
+            of_methods=(_texts(of_row.get(row)) for row in self.method_rows),
+        )
+
     def _file_columns(self) -> Columns:
         scores, indexes = self._scores, self.file_indexes
         return {
@@ -86,6 +96,12 @@ class CodeTable:
             "band": [scores.band_of_row(row) for row in rows],
             "trivial": scores.prediction.is_trivial[rows].astype(int).tolist(),
         }
+
+
+def _texts(reasons: list[Reason] | None) -> list[str]:
+    if reasons is None:
+        return ["it is trivial, and so always low; bugcast explain tells more"]
+    return [reason.text for reason in reasons]
 
 
 def _shortened(figures: Floats) -> list[float]:

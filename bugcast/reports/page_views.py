@@ -13,8 +13,8 @@ from bugcast.review.since import Changes
 from bugcast.support.text import printable
 
 
-def code_of_view(view: View, with_owners: bool) -> Code:
-    table = CodeTable(view.scores)
+def code_of_view(view: View, with_owners: bool, explains_trivial: bool) -> Code:
+    table = CodeTable(view.scores, explains_trivial)
     levels: list[ByGroup] = ["module", "owner"] if with_owners else ["module"]
     for level in levels:
         table.add_groups(level, group_namer(view, level, view.modules))

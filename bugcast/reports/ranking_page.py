@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bugcast.api.auditing import audit_of
 from bugcast.api.listing import Listing
 from bugcast.api.ranking import ranking_of
 from bugcast.api.viewing import View
@@ -13,14 +14,13 @@ from bugcast.reports import phrases
 from bugcast.reports.html import Curves, Page, Start, heights, write_page
 from bugcast.reports.page_findings import findings_of
 from bugcast.reports.page_views import code_of_view
-from bugcast.results.audit import Audit
 from bugcast.results.ranking import GroupRanking, Ranking
 from bugcast.scoring.scores import Scores
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import count, printable
 
 
-def write_ranking_page(view: View, listing: Listing, audit: Audit | None) -> None:
+def write_ranking_page(view: View, listing: Listing) -> None:
     """The page holds every level, band and order. The listing says only with which of them it opens."""
     ranking = ranking_of(view, replace(listing, top=0))
     name = printable(Path(ranking.root).name)
@@ -39,9 +39,9 @@ def write_ranking_page(view: View, listing: Listing, audit: Audit | None) -> Non
         focus=focus,
         coverage=ranking.coverage,
         start=Start(by=listing.by, sort=sort, band=listing.band, top=listing.top, trivial=listing.trivial),
-        code=code_of_view(view, has_owners),
+        code=code_of_view(view, has_owners, explains_trivial=listing.trivial),
         when_empty="There is no Java code to rank here.",
-        audit=findings_of(audit),
+        audit=findings_of(audit_of(view.snapshot, view.scope) if view.at is None else None),
         curves=_curves(view.scores) if view.scores.loc.any() else None,
     )
     write_page(page)
