@@ -177,6 +177,9 @@ def test_the_map_opens_down_to_methods_and_the_table_follows(store, show):
     tile(page, "Cart.add").hover()
     expect(page.locator("#details h2")).to_contain_text("Cart.total(int)")
     expect(page.locator("#ranking tr.held")).to_contain_text("Cart.java")
+    page.get_by_role("link", name="Open Cart.java in the map").click()
+    expect(page.locator("#trail")).to_have_text("repo \u203a core \u203a org.shop.cart \u203a Cart.java")
+    expect(names(page)).to_have_count(3)
     page.locator("#trail a").first.click()
     expect(names(page)).to_have_text(["core", "web"])
 

@@ -68,7 +68,7 @@ def heights(priority: NDArray[Any], lines: Floats, fixes: Floats) -> Floats:
     """Return the share of the fixes that is met at even steps through the lines, reading the highest priority first."""
     if not len(lines):
         return np.zeros_like(_SHARES_OF_LINES)
-    return np.interp(_SHARES_OF_LINES, *effort_curve(priority, lines, fixes))
+    return np.asarray(np.interp(_SHARES_OF_LINES, *effort_curve(priority, lines, fixes)))
 
 
 def write_page(page: Page) -> None:

@@ -16,13 +16,11 @@ function drawControls(view) {
     return link;
   };
   const mapChoice = (level) => choice("map", level, `${capitalized(level)}s`, level === view.mapLevel);
+  const bandChoice = (band) => choice("band", band, BAND_CHOICES[band], band === state.band);
   fill("map-levels", ...GROUP_LEVELS.map(mapChoice));
   byId("map-levels").hidden = view.place !== everything || GROUP_LEVELS.length === 1;
   fill("levels", ...LEVELS.map(levelChoice));
-  fill(
-    "bands",
-    ...Object.entries(BAND_CHOICES).map(([band, title]) => choice("band", band, title, band === state.band)),
-  );
+  fill("bands", ...Object.keys(BAND_CHOICES).map(bandChoice));
   if (byId("search").value !== state.search) byId("search").value = state.search;
   for (const key of CHECKBOXES) byId(key).checked = state[key] === "yes";
   byId("unchanged-choice").hidden = !pageHas("changed");

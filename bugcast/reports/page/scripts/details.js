@@ -43,8 +43,10 @@ function section(title, sentences) {
 
 function linkToFile({ state }, file) {
   if (state.file === file.path) return null;
-  const ownerOrModule = state.owner ? { owner: file.owner } : { module: state.module && file.module };
-  const href = addressOfPlace(state, { ...ownerOrModule, package: file.package, file: file.path });
+  const place = { package: file.package, file: file.path };
+  if (state.module) place.module = file.module;
+  if (state.owner) place.owner = file.owner;
+  const href = addressOfPlace(state, place);
   return element("p", {}, element("a", { class: "button", href }, `Open ${file.name} in the map`));
 }
 

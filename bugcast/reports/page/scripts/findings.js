@@ -39,7 +39,10 @@ function findingsInFull(item) {
   return findingsIn(item).flatMap((finding) => [
     element("h3", {}, `A past fix may have missed line ${finding.line}`),
     element("p", {}, finding.message),
-    ...finding.diffs.flatMap((diff) => [quiet(diff.heading), element("pre", {}, ...withoutIndent(diff.lines).map(diffLine))]),
+    ...finding.diffs.flatMap((diff) => [
+      quiet(diff.heading),
+      element("pre", {}, ...withoutIndent(diff.lines).map(diffLine)),
+    ]),
   ]);
 }
 

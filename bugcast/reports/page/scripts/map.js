@@ -18,9 +18,9 @@ function drawMap(view) {
   const map = byId("map");
   const wholeBox = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
   const items = drawnItems(view.mapLevel, view.files);
-  tiles = layOut(items, inset(wholeBox, -FRAME_GAP)).flatMap(({ item, box }) =>
-    tilesOf(view, item, inset(box, FRAME_GAP)),
-  );
+  // Each item keeps a gap around it, but none is wanted at the map's own edge.
+  const placed = layOut(items, inset(wholeBox, -FRAME_GAP));
+  tiles = placed.flatMap(({ item, box }) => tilesOf(view, item, inset(box, FRAME_GAP)));
   map.replaceChildren(...tiles.map((tile) => tile.link));
   if (!tiles.length) map.append(element("p", { class: "empty" }, "There is nothing to draw here."));
   if (view.isFiltered) dimUnlisted(view);
@@ -98,16 +98,15 @@ function markTile(item, className) {
 
 /** The trail leads from the whole page to the place that is open. */
 function drawTrail({ state, openLevels }) {
-  const stepTo = (depth) => Object.fromEntries(openLevels.slice(0, depth).map((level) => [level, state[level]]));
-  const names = [
-    data.name,
-    ...openLevels.map((level) => (level === "file" ? state.file.split("/").at(-1) : state[level])),
-  ];
-  const links = names
-    .slice(0, -1)
-    .map((name, depth) => element("a", { href: addressOfPlace(state, stepTo(depth)) }, name));
-  const here = element("b", { "aria-current": "location" }, names.at(-1));
-  fill("trail", ...links.flatMap((link) => [link, " › "]), here);
+  const steps = [];
+  const place = {};
+  let name = data.name;
+  for (const level of openLevels) {
+    steps.push(element("a", { href: addressOfPlace(state, place) }, name), " › ");
+    place[level] = state[level];
+    name = level === "file" ? state.file.split("/").at(-1) : state[level];
+  }
+  fill("trail", ...steps, element("b", { "aria-current": "location" }, name));
 }
 
 function drawMapKey(view) {

@@ -23,13 +23,8 @@ function drawTable(view) {
     return element("th", { class: classOf(column), "aria-sort": isSorted ? direction : null }, link);
   });
   tableRows = shown.map((item) => ({ item, row: tableRow(item, columns) }));
-  fill(
-    "ranking",
-    ...tableParts(
-      headings,
-      tableRows.map(({ row }) => row),
-    ),
-  );
+  const rows = tableRows.map(({ row }) => row);
+  fill("ranking", ...tableParts(headings, rows));
   fill("table-title", `${capitalized(view.by)}s in ${view.place === everything ? data.name : view.place.name}`);
   fill("shown", `${whole(shown.length)} of ${whole(view.listed.length)}`);
   fill("table-end", tableEnd(view, shown.length));
@@ -47,11 +42,8 @@ function sorted(items, column, isAscending) {
 }
 
 function tableRow(item, columns) {
-  const row = element(
-    "tr",
-    {},
-    ...columns.map((column) => element("td", { class: classOf(column) }, column.cell(item))),
-  );
+  const cells = columns.map((column) => element("td", { class: classOf(column) }, column.cell(item)));
+  const row = element("tr", {}, ...cells);
   row.addEventListener("click", (event) => {
     const isSelectingText = !getSelection().isCollapsed;
     if (event.target.closest("a") || isSelectingText) return;

@@ -15,9 +15,7 @@ function viewOf(state) {
     place: placeOf(state, innermost, files),
     levels, // The table can list these.
     by,
-    mapLevel: innermost
-      ? firstDividedLevel(levelBelow(innermost), files)
-      : state.map || firstDividedLevel(LEVELS[0], files),
+    mapLevel: mapLevelOf(state, innermost, files),
     listed: filtered(itemsAt(by, files), state),
     isFiltered: isNarrowed(state) || hidesUnchanged(state),
     held: itemWithId(state.show),
@@ -30,6 +28,11 @@ function placeOf(state, innermost, files) {
   if (!innermost) return everything;
   if (innermost === "file" && files[0]?.loc > 0) return files[0];
   return groupOf(innermost, state[innermost], files);
+}
+
+function mapLevelOf(state, innermost, files) {
+  if (innermost) return firstDividedLevel(levelBelow(innermost), files);
+  return state.map || firstDividedLevel(LEVELS[0], files);
 }
 
 /** Go down from this level to the first that has several items, so that the map is never one large box. */
