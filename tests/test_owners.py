@@ -118,3 +118,7 @@ def test_a_file_from_windows_is_read_or_refused():
     assert owners_in({GITHUB: "\ufeff" + text}).of("a/A.java") == ["@a"]
     with pytest.raises(BugcastError, match="save it as UTF-8"):
         find_owners({GITHUB: text.encode("utf-16")}.get)
+
+
+def test_an_empty_file_is_said_to_be_so():
+    assert owners_in({GITHUB: ""}).notes == [f"{GITHUB} has no rule, so no file has an owner."]

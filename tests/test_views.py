@@ -271,6 +271,10 @@ def test_the_risk_that_no_test_runs(repo, tmp_path, bugcast):
     rows = {row["name"]: row for row in csv_rows(bugcast(*options, "--format", "csv"))}
     assert rows["Price.gross(int)"]["coverage_missed_lines"] == "12; 13"
 
+    make_report(report, {"price": (repo.path / "price", "new Price().gross(1);")})
+    gross = by_name(api.rank(repo.path, by="method", coverage=report))["Price.gross(int)"]
+    assert gross.coverage.untested_risk == 0
+
     repo.write({f"price/{MAIN}Price.java": "\n\n" + PRICE})
     half = by_name(api.rank(repo.path, by="method", coverage=report))["Price.half(int)"]
     assert (half.coverage.status, half.coverage.untested_risk) == ("outdated", half.risk)

@@ -11,7 +11,7 @@ from bugcast.api.arguments import AnyPath, as_paths, check_revision
 from bugcast.api.at_commit import score_commit
 from bugcast.api.on_disk import Scored, score_disk
 from bugcast.project.change import change_between, named_commit, uncommitted_change
-from bugcast.project.coverage import CoverageReports
+from bugcast.project.measured_files import measure_files
 from bugcast.project.modules import Modules
 from bugcast.project.owners import Owners, find_owners
 from bugcast.project.untested import Untested
@@ -84,15 +84,13 @@ class View:
 
     def _read_coverage(self, given: Sequence[Path], scored: Scored) -> Untested | None:
         snapshot = self.snapshot
-        reports = CoverageReports.load(snapshot.root, snapshot.settings, given, scored.all_java(), snapshot.commit)
-        if not reports:
+        if not given and not snapshot.settings.coverage:
             return None
-        self.report = with_cautions(self.report, reports.notes)
-        if not reports.files:
+        measured = measure_files(snapshot, self.scores.files, scored.texts, scored.blobs, given, scored.all_java())
+        self.report = with_cautions(self.report, measured.notes)
+        if measured.of_files is None:
             return None
-        blobs = {file.path: scored.blobs[file.path] for file in self.scores.files}
-        contents = scored.texts.contents(list(blobs.values()))
-        untested = Untested(self.scores, reports, {path: contents.get(blob, b"") for path, blob in blobs.items()})
+        untested = Untested(self.scores, measured.of_files)
         self.report = with_cautions(self.report, untested.notes)
         return untested
 

@@ -72,6 +72,8 @@ class Owners:
         notes = self._problems[:_MOST_LINES_NAMED]
         if len(self._problems) > len(notes):
             notes.append(f"{self.location} has {len(self._problems)} such lines in all.")
+        if not any(section.rules for section in self._sections.values()):
+            notes.append(f"{self.location} has no rule, so no file has an owner.")
         return notes
 
     def of(self, path: str) -> list[str]:

@@ -1,10 +1,10 @@
 """The risk in code that no test ran."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from bugcast.project.coverage import CoverageReports, of_method
+from bugcast.project.coverage import of_method
 from bugcast.results.coverage import Coverage
 from bugcast.results.views import GroupCoverage, ItemCoverage
 from bugcast.scoring.rows import JavaFile
@@ -15,8 +15,8 @@ from bugcast.support.text import count, rounded
 class Untested:
     """`risk` has, for each row, its risk times the share of its lines and branches that no test ran."""
 
-    def __init__(self, scores: Scores, reports: CoverageReports, texts: Mapping[str, bytes]) -> None:
-        self._of_files = [reports.of_file(file.path, file.outline, texts[file.path]) for file in scores.files]
+    def __init__(self, scores: Scores, of_files: Sequence[Coverage]) -> None:
+        self._of_files = of_files
         self._of_rows: list[Coverage] = []
         for file, coverage in zip(scores.files, self._of_files, strict=True):
             self._of_rows += [of_method(coverage, method) for method in file.methods]
@@ -50,7 +50,7 @@ class Untested:
         causes = {
             "missing": "No coverage report has",
             "outdated": "The coverage reports do not fit the present text of",
-            "ambiguous": "The coverage reports cannot tell from a namesake",
+            "ambiguous": "The coverage reports may mean another file of the same name for",
         }
         return [
             f"{cause} {count(statuses.count(status), 'file')}; such code counts as untested."
