@@ -1,13 +1,13 @@
 """`bugcast.rank`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, TypedDict, Unpack, get_args, overload
 
 import numpy as np
 from msgspec import structs
 
-from bugcast.api.arguments import AnyPath, check_choice, check_number
+from bugcast.api.arguments import AnyPath, check_choice, check_number, one_or_more_paths
 from bugcast.api.grouping import Groups
 from bugcast.api.listing import Listing, listed_file_indexes, listed_rows, ranked_files, ranked_methods
 from bugcast.api.viewing import View, viewed, with_cautions
@@ -31,7 +31,7 @@ class _Options(TypedDict, total=False):
     top: int | None
     trivial: bool
     at: str | None
-    coverage: AnyPath | Iterable[AnyPath]
+    coverage: AnyPath | Sequence[AnyPath]
     model: AnyPath | None
     progress: Progress | None
 
@@ -53,7 +53,7 @@ def rank(
     trivial: bool = True,
     at: str | None = None,
     since: str | None = None,
-    coverage: AnyPath | Iterable[AnyPath] = (),
+    coverage: AnyPath | Sequence[AnyPath] = (),
     model: AnyPath | None = None,
     progress: Progress | None = None,
 ) -> Ranking | GroupRanking:
@@ -81,9 +81,8 @@ def rank(
     check_choice("order", order, (*get_args(Order), None))
     check_choice("band", band, ("high", "medium", None))
     check_number("top", top, least=1)
-    reports = coverage if isinstance(coverage, Iterable) and not isinstance(coverage, str) else [coverage]
     listing = listing_of(by, order, band, top, trivial, since)
-    with viewed(paths, at, since, reports, model, progress) as view:
+    with viewed(paths, at, since, one_or_more_paths(coverage), model, progress) as view:
         return ranking_of(view, listing)
 
 

@@ -1,13 +1,13 @@
 """Gathering all that a ranking is made from: the scores, and the modules, owners, coverage and changes beside them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import structs
 
-from bugcast.api.arguments import AnyPath, as_paths, check_revision
+from bugcast.api.arguments import AnyPath, check_revision
 from bugcast.api.at_commit import score_commit
 from bugcast.api.on_disk import Scored, score_disk
 from bugcast.project.change import change_between, named_commit, uncommitted_change
@@ -100,17 +100,16 @@ def viewed(
     paths: Sequence[AnyPath],
     at: str | None = None,
     since: str | None = None,
-    coverage: Iterable[AnyPath] = (),
+    coverage: Sequence[Path] = (),
     model: AnyPath | None = None,
     progress: Progress | None = None,
 ) -> Iterator[View]:
     """Give the view of the files under these paths. The arguments are those of `rank`."""
     check_revision("at", at)
     check_revision("since", since)
-    reports = as_paths(coverage)
     scoring = score_disk(paths, model, progress) if at is None else score_commit(paths, at, model, progress)
     with scoring as scored:
-        yield View(scored, at, since, reports)
+        yield View(scored, at, since, coverage)
 
 
 def with_cautions(report: Report, cautions: Sequence[str]) -> Report:
