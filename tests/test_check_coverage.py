@@ -71,6 +71,8 @@ def test_the_changed_lines_that_no_test_ran_are_named(project, bugcast):
 def test_a_committed_change_takes_its_reports_from_the_settings(project):
     project.commit("Guard the price", {".bugcast.toml": 'coverage = ["**/jacoco.xml"]'})
     assert api.check(base="HEAD~").coverage[PRICE].missed_lines == [6, 12]
+    project.write({REPORT: (project.path / REPORT).read_text()[:300]})
+    assert "cut short" in api.check(base="HEAD~").notes[-1]
     project.write({REPORT: None})
     review = api.check(base="HEAD~")
     assert review.coverage[PRICE].status == "missing"

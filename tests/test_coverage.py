@@ -183,6 +183,13 @@ def test_the_same_file_in_two_modules(repo):
     assert coverage_of(repo, f"eu/{PRICE}", "nameless.xml").status == "ambiguous"
 
 
+def test_a_report_that_lies_anywhere_in_the_root_module_is_not_taken_for_its_own(project):
+    write_long_ago(project, {"pom.xml": "", "us/pom.xml": "", f"us/{PRICE}": PRICE_TEXT})
+    project.write({"reports/one.xml": (project.path / REPORT).read_text()})
+    assert coverage_of(project, PRICE, REPORT).status == "measured"
+    assert coverage_of(project, PRICE, "reports/one.xml").status == "ambiguous"
+
+
 def test_the_setting_finds_reports_and_notes_what_is_no_use(project):
     assert load(project) is None
     project.write({".bugcast.toml": 'coverage = ["**/jacoco.xml"]'})

@@ -34,7 +34,7 @@ def class_head(text: bytes, class_name: str) -> ClassHead:
     text = cleaned(text)
     code = blanked(text)
     package = _PACKAGE.search(text)
-    declaration = re.search(rb"(?:class|interface|record)\s+%s\b([^{]*)" % re.escape(name), code)
+    declaration = re.search(rb"(?:class|interface|record)\s+%s\b([^{]{0,2000})" % re.escape(name), code)
     is_abstract = False
     parent = None
     if declaration:

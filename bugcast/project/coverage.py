@@ -1,9 +1,4 @@
-"""A project's coverage reports, and what they say of each source file.
-
-reports = CoverageReports.load(root, settings, given_files, java_paths, commit)
-coverage = reports.of_file(file.path, file.outline, text)
-of_method(coverage, file.methods[0]).missed_lines
-"""
+"""A project's coverage reports, and what they say of each source file."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -13,7 +8,7 @@ from typing import NamedTuple, Self
 from bugcast.java.layout import certain_kind
 from bugcast.java.outline import Method, Outline
 from bugcast.project.coverage_fit import TextAges, has_body, misfit
-from bugcast.project.jacoco import JacocoReport, ReportedFile, ReportedLine, read_report
+from bugcast.project.jacoco import JacocoReport, ReportedFile, ReportedLine, may_have, read_report
 from bugcast.project.modules import Modules
 from bugcast.project.root import SETTINGS_FILE, Root
 from bugcast.project.settings import Settings
@@ -21,6 +16,7 @@ from bugcast.results.coverage import Coverage, LineBranches
 from bugcast.support.errors import BugcastError
 from bugcast.support.text import file_name
 
+_OUTPUT_FOLDERS = ("target", "build")  # Maven and Gradle write a module's report here.
 _MISSING = Coverage("missing", "no coverage report has it")
 
 
@@ -50,13 +46,19 @@ class CoverageReports:
 
     @classmethod
     def load(
-        cls, root: Root, settings: Settings, given: Sequence[Path], java_paths: Collection[str], commit: bytes | None
+        cls,
+        root: Root,
+        settings: Settings,
+        given: Sequence[Path],
+        java_paths: Collection[str],
+        commit: bytes | None,
+        only: Collection[str] | None = None,
     ) -> Self | None:
         """Read the given reports, or else those that the settings name. Return None if neither asks for any.
 
         `java_paths` has all of the project's Java files, and `commit` is the one that is checked out or ranked.
         A given report that cannot be read is an error. One from the settings is only noted, as a build may be under
-        way or not have run yet.
+        way or not have run yet. If `only` has the few paths that will be asked about, fewer reports are parsed.
         """
         if not given and not settings.coverage:
             return None
@@ -65,7 +67,8 @@ class CoverageReports:
         paths = report_files(root, settings, given)
         for path in paths:
             try:
-                reports.append(read_report(path))
+                if only is None or may_have(path, map(file_name, only)):
+                    reports.append(read_report(path))
             except BugcastError as error:
                 if given:
                     raise
@@ -114,10 +117,12 @@ class CoverageReports:
         if entry.file.group:
             return _in_module_named(entry.file.group, folders) or namesakes
         report_path = entry.report.path.resolve()
-        around = [folder for folder in folders.values() if report_path.is_relative_to(self._root.path / folder)]
-        if not around:
-            return _in_module_named(entry.report.name, folders) or namesakes
-        return {path for path, folder in folders.items() if folder == max(around, key=len)}
+        beside_report = {
+            path
+            for path, folder in folders.items()
+            if any(report_path.is_relative_to(self._root.path / folder / output) for output in _OUTPUT_FOLDERS)
+        }
+        return beside_report or _in_module_named(entry.report.name, folders) or namesakes
 
 
 def of_method(coverage: Coverage, method: Method) -> Coverage:

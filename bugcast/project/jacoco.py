@@ -1,5 +1,6 @@
 """Reading one of JaCoCo's XML reports. The DTD that it names is never fetched, and no entity is expanded."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -61,6 +62,20 @@ def read_report(path: Path) -> JacocoReport:
     except (BugcastError, LookupError, ValueError) as error:  # Expat raises the last two for an unknown encoding.
         raise BugcastError(f"{path}, line {parser.CurrentLineNumber}: {error}") from None
     return JacocoReport(path, reader.report_name or "", time, list(reader.files.values()))
+
+
+def may_have(path: Path, file_names: Iterable[str]) -> bool:
+    """Tell whether a report may be about any of these files. This is far quicker than parsing it.
+
+    Whatever does not look like a whole report may be, so that reading it can say what is wrong with it.
+    """
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return True
+    if not content.rstrip().endswith(b"</report>"):
+        return True
+    return any(not name.isascii() or name.encode() in content for name in file_names)
 
 
 def _refuse_entity(name: str, *_: object) -> None:

@@ -22,7 +22,9 @@ def with_coverage(
 ) -> Review:
     """Add the coverage of the written lines of each file that has any. Code that was only moved is not written."""
     java_paths = change.blobs_after(base.committed.blobs)
-    reports = CoverageReports.load(base.root, base.settings, given_reports, java_paths, change.head or change.base)
+    commit = change.head or change.base
+    paths = [file.path for file in files]
+    reports = CoverageReports.load(base.root, base.settings, given_reports, java_paths, commit, only=paths)
     assert reports, "neither the caller nor the settings name a report"
     coverage = {}
     for file in files:
