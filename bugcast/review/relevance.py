@@ -19,15 +19,15 @@ T = TypeVar("T")
 
 # `benchmarks/suggested_tests.py --fit` gives these, from projects that are not in the check set.
 WEIGHTS = {
-    "named after the class": 1.0,
-    "words of the class's name": 1.4,
-    "mentions the class": 1.6,
+    "named after the class": 1.1,
+    "words of the class's name": 1.2,
+    "mentions the class": 1.5,
     "mentions a changed method": 0.6,
-    "mentions the changed lines' names": 2.9,
-    "same package": 0.7,
+    "mentions the changed lines' names": 2.8,
+    "same package": 1.0,
     "same module": 0.7,
-    "changed together": 2.3,
-    "long unchanged": -0.2,
+    "changed together": 2.2,
+    "long unchanged": -0.3,
 }
 
 # A test is suggested only if one of these signals is above its limit here.
