@@ -1,17 +1,17 @@
 """Gathering all that a ranking is made from: the scores, and the modules, owners, coverage and changes beside them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import structs
 
-from bugcast.api.arguments import AnyPath, as_paths, check_revision
+from bugcast.api.arguments import AnyPath, check_revision
 from bugcast.api.at_commit import score_commit
 from bugcast.api.on_disk import Scored, score_disk
 from bugcast.project.change import change_between, named_commit, uncommitted_change
-from bugcast.project.coverage import CoverageReports
+from bugcast.project.measured_files import measure_files
 from bugcast.project.modules import Modules
 from bugcast.project.owners import Owners, find_owners
 from bugcast.project.untested import Untested
@@ -84,15 +84,13 @@ class View:
 
     def _read_coverage(self, given: Sequence[Path], scored: Scored) -> Untested | None:
         snapshot = self.snapshot
-        reports = CoverageReports.load(snapshot.root, snapshot.settings, given, scored.all_java(), snapshot.commit)
-        if not reports:
+        if not given and not snapshot.settings.coverage:
             return None
-        self.report = with_cautions(self.report, reports.notes)
-        if not reports.files:
+        measured = measure_files(snapshot, self.scores.files, scored.texts, scored.blobs, given, scored.all_java())
+        self.report = with_cautions(self.report, measured.notes)
+        if measured.of_files is None:
             return None
-        blobs = {file.path: scored.blobs[file.path] for file in self.scores.files}
-        contents = scored.texts.contents(list(blobs.values()))
-        untested = Untested(self.scores, reports, {path: contents.get(blob, b"") for path, blob in blobs.items()})
+        untested = Untested(self.scores, measured.of_files)
         self.report = with_cautions(self.report, untested.notes)
         return untested
 
@@ -102,17 +100,16 @@ def viewed(
     paths: Sequence[AnyPath],
     at: str | None = None,
     since: str | None = None,
-    coverage: Iterable[AnyPath] = (),
+    coverage: Sequence[Path] = (),
     model: AnyPath | None = None,
     progress: Progress | None = None,
 ) -> Iterator[View]:
     """Give the view of the files under these paths. The arguments are those of `rank`."""
     check_revision("at", at)
     check_revision("since", since)
-    reports = as_paths(coverage)
     scoring = score_disk(paths, model, progress) if at is None else score_commit(paths, at, model, progress)
     with scoring as scored:
-        yield View(scored, at, since, reports)
+        yield View(scored, at, since, coverage)
 
 
 def with_cautions(report: Report, cautions: Sequence[str]) -> Report:
