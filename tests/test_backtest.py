@@ -62,7 +62,7 @@ def test_where_fixes_go_to_quiet_code_it_says_that_it_loses(tmp_path, backtest, 
     assert "bugcast loses to" in bugcast("backtest", repo.path).out
 
 
-@pytest.mark.parametrize("output_format", ["text", "json", "html"])
+@pytest.mark.parametrize("output_format", ["text", "json"])
 def test_too_few_fixes_and_too_short_a_history_are_said_plainly(shop, bugcast, output_format):
     assert "six months of history" in bugcast("backtest", shop.path, "--format", output_format).out
     shop.commit("fix: late", {CART: cart(total=9)}, days=300)

@@ -446,7 +446,7 @@ def test_a_backtest_with_no_date_or_no_fix_draws_no_empty_chart(repo, show):
     repo.commit("Start", {CART: cart()})
     page = show("backtest", repo.path)
     assert page.locator("main > :visible").count() == 1
-    assert "18 months of history" in page.inner_text("#verdict")
+    assert "six months of history before it" in page.inner_text("#verdict")
 
     repo.commit("Describe", {"README": "x"}, days=300)
     repo.commit("Describe more", {"README": "y"}, days=400)
@@ -455,3 +455,12 @@ def test_a_backtest_with_no_date_or_no_fix_draws_no_empty_chart(repo, show):
     expect(page.locator("#dates tbody tr")).to_have_count(1)
     for part in ("#rivals", "#effort", "#explorer"):
         expect(page.locator(part)).to_be_hidden()
+
+
+def test_a_backtest_with_too_few_fixes_shows_them_and_gives_no_verdict(shop, show):
+    shop.commit("fix: late", {CART: cart(total=9)}, days=300)
+    shop.commit("Readme", {"README": "x"}, days=100)
+    page = show("backtest", shop.path)
+    assert page.inner_text("#verdict h2") == "Too few fixes to tell"
+    assert "1 followed these dates, and it takes 20" in page.inner_text("#verdict")
+    expect(page.locator("#rules tbody tr")).to_have_count(8)

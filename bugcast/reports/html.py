@@ -78,7 +78,4 @@ def write_page(page: Page) -> None:
     # With no "<" in it, the JSON cannot end the element that holds it.
     data = json.encode(page).decode().replace("<", "\\u003c")
     template = Template((folder / "page.html").read_text("utf-8"))
-    text = template.substitute(styles="\n".join(styles), scripts="\n".join(scripts), data=data)
-    # The page says that it is UTF-8, whatever the terminal's encoding is.
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+    sys.stdout.write(template.substitute(styles="\n".join(styles), scripts="\n".join(scripts), data=data))
