@@ -412,7 +412,9 @@ def test_untested_risk_and_the_lines_that_no_test_ran(repo, show, bugcast, tmp_p
     page = show(*arguments)
     assert names(page).all_inner_texts() == [item["name"] for item in items]
     assert "was not measured" in page.inner_text("#summary")
-    assert "untested risk" in page.inner_text("#map-key")
+    never_run, mostly_run = '#map a[title^="Cart.total"]', '#map a[title^="Cart.add"]'
+    assert "heat-4" <= page.get_attribute(never_run, "class").split()[1] <= "heat-7"
+    assert page.get_attribute(mostly_run, "class") == "tile heat-0"
     for name, fact in {"Cart.total": "no test ran lines 15-17, 19", "Part.step": "not measured"}.items():
         names(page).filter(has_text=name).click()
         expect(page.locator("#details")).to_contain_text(fact)

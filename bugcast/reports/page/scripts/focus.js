@@ -8,11 +8,13 @@ const FOCUS = {
   untested: { figure: "untested", name: "untested risk", order: "by untested risk" },
 }[data.focus];
 
-// Changed code is told from the rest by dimming, so its colour can still go by all its risk.
-const COLOUR = FOCUS.figure === "untested" ? FOCUS : { figure: "risk", name: "risk" };
+// The colours go by a figure per line, against its usual value. Changed code is told from the rest by fading instead.
+const COLOUR =
+  FOCUS.figure === "untested"
+    ? { ...FOCUS, usualRate: share(everything.untested, everything.loc), usualName: "this page's average" }
+    : { figure: "risk", name: "risk", usualRate: data.code.mean_rate, usualName: "the average" };
 
-/** Return how many times the repository's average risk per line an item has, in the figure that the colours go by. */
-const heatOf = (item) => share(share(item[COLOUR.figure], item.loc), data.code.mean_rate);
+const heatOf = (item) => share(share(item[COLOUR.figure], item.loc), COLOUR.usualRate);
 
 /** Return the few items that deserve to be named. */
 function hottest(items, most) {

@@ -1,6 +1,6 @@
 // The map. It has two levels: a frame for each item, such as a module, around a tile for each of its parts.
 
-// A tile's colour goes by how many of these steps its risk per line is above, in times the repository's average.
+// A tile's colour goes by how many of these steps its heat has reached.
 const HEAT_STEPS = [0.5, 0.75, 1, 1.25, 1.75, 2.5, 4];
 
 const HEADING_HEIGHT = 20;
@@ -116,5 +116,5 @@ function drawMapKey(view) {
   });
   const scale = element("span", { class: "scale" }, `${HEAT_STEPS[0]}×`, ...swatches, `${HEAT_STEPS.at(-1)}×`);
   const faded = view.isFiltered ? `Faded: ${isNarrowed(view.state) ? "filtered out" : "unchanged"}. ` : "";
-  fill("map-key", `${faded}Size: lines. Colour: ${COLOUR.name} per line, in times the average`, scale);
+  fill("map-key", `${faded}Size: lines. Colour: ${COLOUR.name} per line, in times ${COLOUR.usualName}`, scale);
 }

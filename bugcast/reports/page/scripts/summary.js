@@ -22,7 +22,8 @@ function drawWarnings() {
 function drawSummary() {
   const when = pageHas("before") ? `in a year; it was ${fixCount(everything.before)}` : "in the next 12 months";
   const expected = keyFigure(fixCount(everything.risk), "bug fixes expected", when);
-  fill("summary", headline(), expected, highMethodsFigure(), coverageFigure(), findingsFigure());
+  const keyFigures = [expected, highMethodsFigure(), coverageFigure(), findingsFigure()];
+  fill("summary", headline(), element("div", { id: "key-figures" }, ...keyFigures));
 }
 
 const percentOfAll = (items, figure) => percent(share(sum(items, figure), everything[figure]));
