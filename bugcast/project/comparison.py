@@ -88,12 +88,6 @@ class Comparison:
         }
         self._new_methods: dict[int, list[Method]] = {}
 
-    def of_files(self, files: Mapping[int, JavaFile]) -> dict[int, FileComparison]:
-        """Compare many files. One at a time, each comparison could parse the files that come after it again."""
-        for file in files.values():
-            self._new_methods[self._change.edit_indexes[file.path]] = file.methods
-        return {file_index: self.of_file(file) for file_index, file in files.items()}
-
     def of_file(self, file: JavaFile) -> FileComparison:
         edit_index = self._change.edit_indexes[file.path]
         self._new_methods[edit_index] = file.methods
@@ -121,6 +115,12 @@ class Comparison:
             methods.append(MethodEdit(earlier, is_touched, written.get(index, []), replaced[index]))
         loose_lines = set(trace.written).intersection(written.get(len(file.methods), ()))
         return FileComparison(methods, len(loose_lines), list(trace.replaced))
+
+    def of_files(self, files: Mapping[int, JavaFile]) -> dict[int, FileComparison]:
+        """Compare many files. One at a time, each comparison could parse the files that come after it again."""
+        for file in files.values():
+            self._new_methods[self._change.edit_indexes[file.path]] = file.methods
+        return {file_index: self.of_file(file) for file_index, file in files.items()}
 
     def risk_before(self, earlier: EarlierSelf) -> float:
         """Code that was extracted had the risk of the lines that it took along."""
