@@ -72,5 +72,5 @@ def _load_snapshot(
     commits = filter(None, (commit, root.head()))
     if not any(repository.tree(name, SETTINGS_FILE) for name in commits):
         return Snapshot.load(root, commit, workers, model)
-    with committed_settings(repository, commit, why="--at reads the settings of that commit") as folder:
+    with committed_settings(repository, commit, remark="--at reads the settings of that commit") as folder:
         return Snapshot.load(root, commit, workers, model, settings_folder=folder)
