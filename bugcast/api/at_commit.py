@@ -14,6 +14,7 @@ from bugcast.project.root import SETTINGS_FILE, Root
 from bugcast.project.scope import Scope
 from bugcast.project.snapshot import Snapshot
 from bugcast.support.errors import BugcastError, os_errors_explained
+from bugcast.support.paths import real_paths
 from bugcast.support.progress import Progress
 from bugcast.support.workers import Workers
 
@@ -24,9 +25,9 @@ def score_commit(
 ) -> Iterator[Scored]:
     """Score the files under these paths as a commit has them. The paths need not exist today."""
     with os_errors_explained(), Workers(progress) as workers:
-        places = [path.resolve() for path in as_paths(paths)]
+        places = real_paths(as_paths(paths))
         repository = _repository_around(places[0] if places else Path.cwd())
-        scope = _scope(repository, places)
+        scope = Scope.in_commit(Root(repository.folder, repository), places)
         commit = named_commit(repository, ref)
         given_model = find_model(*as_paths([model])) if model else None
         with _load_snapshot(scope.root, repository, commit, workers, given_model) as snapshot:
@@ -46,23 +47,6 @@ def _repository_around(place: Path) -> Repository:
         return Repository.find(next(folder for folder in (place, *place.parents) if folder.is_dir()))
     except NoRepositoryError as error:
         raise BugcastError(f"{error}, so there is no commit to rank") from None
-
-
-def _scope(repository: Repository, places: Sequence[Path]) -> Scope:
-    root = Root(repository.folder, repository)
-    if not places:
-        return Scope(root)
-    files = set()
-    folders = []
-    for place in places:
-        if not place.is_relative_to(root.path):
-            raise BugcastError(f"{place} is outside {root.path}: give paths in one repository")
-        parts = place.relative_to(root.path).parts
-        if place.suffix == ".java" and not place.is_dir():
-            files.add("/".join(parts))
-        else:
-            folders.append("".join(f"{part}/" for part in parts))
-    return Scope(root, frozenset(files), tuple(folders))
 
 
 def _load_snapshot(

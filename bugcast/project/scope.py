@@ -1,7 +1,7 @@
 """Which files a command was asked about."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -45,12 +45,23 @@ class Scope:
         return cls._of(real_paths(folders) + real_files)
 
     @classmethod
+    def in_commit(cls, root: Root, places: Sequence[Path]) -> Self:
+        """A place need not be on disk today, so whatever is not named as a Java file is taken for a folder."""
+        if not places:
+            return cls(root)
+        return cls._under(root, places, lambda place: place.suffix != ".java" or is_folder(place))
+
+    @classmethod
     def _of(cls, places: Sequence[Path]) -> Self:
         if not places:
             return cls(find_root(Path.cwd()))
         nearest_folders = [place if is_folder(place) else place.parent for place in places]
         same_drive = [folder for folder in nearest_folders if folder.drive == nearest_folders[0].drive]
         root = find_root(nearest_folders[0], otherwise=Path(os.path.commonpath(same_drive)))
+        return cls._under(root, places, is_folder)._as_git_spells_it()
+
+    @classmethod
+    def _under(cls, root: Root, places: Sequence[Path], is_folder: Callable[[Path], bool]) -> Self:
         files, folders = set(), []
         for place in places:
             if not place.is_relative_to(root.path):
@@ -60,7 +71,7 @@ class Scope:
                 folders.append("".join(f"{part}/" for part in parts))
             elif place.name.endswith(".java"):
                 files.add("/".join(parts))
-        return cls(root, frozenset(files), tuple(folders))._as_git_spells_it()
+        return cls(root, frozenset(files), tuple(folders))
 
     def _as_git_spells_it(self) -> Self:
         """Where letter case is ignored, git goes on using the spelling that a file had when it was added."""
