@@ -1,13 +1,14 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from bugcast.git.blobs import empty_tree_name
-from bugcast.git.repository import Repository
+from bugcast.git.repository import PARTIAL_CLONE_REMEDY, GitError, Repository
 from bugcast.git.staging import commits_being_merged, disk_view, first_conflict, message_of_revert, staged_view
 from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
@@ -121,9 +122,20 @@ def committed_change(repository: Repository, since: str, until: str = "HEAD") ->
     target, head = named_commit(repository, since), named_commit(repository, until)
     if not (base := repository.merge_base(target, head)):
         raise BugcastError(f"{since} and {until} have no commit in common{_remedy(repository)}")
-    # What a merge overruled is in neither end of the range, so each such side gets a change of its own.
-    since_sides = [change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
-    return replace(change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
+    with _partial_clone_explained(repository):
+        # What a merge overruled is in neither end of the range, so each such side gets a change of its own.
+        since_sides = [change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
+        return replace(change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
+
+
+@contextmanager
+def _partial_clone_explained(repository: Repository) -> Iterator[None]:
+    try:
+        yield
+    except GitError:
+        if repository.is_partial():
+            raise BugcastError(f"this partial clone lacks the files to compare; {PARTIAL_CLONE_REMEDY}") from None
+        raise
 
 
 def change_between(repository: Repository, base: bytes, head: bytes) -> Change:
@@ -166,7 +178,8 @@ def _remedy(repository: Repository) -> str:
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:
     def diff_against(commit: bytes) -> Diff:
-        return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
+        with _partial_clone_explained(view):
+            return read_diff(view, "diff-index", "--cached", "--ita-invisible-in-index", commit.decode())
 
     diff = diff_against(head or empty_tree_name(view.hash_name))
     merged_commits = commits_being_merged(view)
