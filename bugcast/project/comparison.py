@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -121,6 +121,12 @@ class Comparison:
             methods.append(MethodEdit(earlier, is_touched, written.get(index, []), replaced[index]))
         loose_lines = set(trace.written).intersection(written.get(len(file.methods), ()))
         return FileComparison(methods, len(loose_lines), list(trace.replaced))
+
+    def of_files(self, files: Mapping[int, JavaFile]) -> dict[int, FileComparison]:
+        """Compare many files. One at a time, each comparison could parse the files that come after it again."""
+        for file in files.values():
+            self._new_methods[self._change.edit_indexes[file.path]] = file.methods
+        return {file_index: self.of_file(file) for file_index, file in files.items()}
 
     def risk_before(self, earlier: EarlierSelf) -> float:
         """Code that was extracted had the risk of the lines that it took along."""

@@ -22,6 +22,10 @@ _MODULE_OF_FORMAT = {
     "gitlab": "gitlab",
 }
 _GATE_FAILED = 1
+_IDLE_GATE = (
+    "the gate checked nothing and cannot fail, as no Java differs in {subject}. To check a branch, use `--base BRANCH`;"
+    " with pre-commit, use `pre-commit run --from-ref BRANCH --to-ref HEAD` in place of `--all-files`."
+)
 
 
 @click.command()
@@ -33,6 +37,13 @@ _GATE_FAILED = 1
     type=click.Choice(["high", "medium"]),
     help="Exit with 1 if the gate stops the change; `medium` is stricter.",
 )
+@click.option(
+    "--coverage",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A JaCoCo XML report, to name the changed lines that no test ran. Repeat it, or quote a pattern.",
+)
 @click.option("--format", "style", type=click.Choice(list(_MODULE_OF_FORMAT)), default="text", show_default=True)
 @model_option
 def command(
@@ -40,6 +51,7 @@ def command(
     staged: bool,
     base: str | None,
     fail_on: Literal["high", "medium"] | None,
+    coverage: tuple[Path, ...],
     style: str,
     model: Path | None,
 ) -> None:
@@ -55,13 +67,16 @@ def command(
             base=base,
             head=head,
             fail_on=fail_on,
+            coverage=coverage,
             model=model,
             progress=show_progress,
             notify=notify,
         )
     import_module(f"bugcast_hooks.formats.{_MODULE_OF_FORMAT[style]}").write(review)
+    sys.stdout.flush()
+    if review.gate and files and not review.changes_java:
+        notify(_IDLE_GATE.format(subject=review.subject))
     if review.gate and review.gate.failed:
-        sys.stdout.flush()
         raise click.exceptions.Exit(_GATE_FAILED)
 
 
