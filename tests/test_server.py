@@ -203,6 +203,16 @@ def test_a_bad_setting_or_model_gives_one_message_and_is_recovered_from(editor, 
     assert len(editor.sent("window/showMessage")) == 1
 
 
+def test_a_model_that_a_sparse_checkout_leaves_out_comes_from_the_commit(connect, shop, uri):
+    shop.commit("Add a model", {".bugcast.toml": "model = 'models/m'", "models/m": SHIPPED.read_bytes()})
+    shop.git("sparse-checkout", "init", "--cone")
+    shop.git("sparse-checkout", "set", "src")
+    assert not (shop.path / "models").exists()
+    client = connect(shop)
+    client.open(uri, TEXT)
+    assert names(client.settled(uri)) == ["Cart.total(int)"]
+
+
 def test_a_bad_editor_setting_gives_one_message(connect, shop, uri):
     client = connect(shop, options={"diagnostics": "loud"})
     client.open(uri, TEXT)

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from bugcast.model.file import find_model
+from bugcast.project.committed_settings import checked_out_settings
 from bugcast.project.disk import DiskTexts, EditorText
 from bugcast.project.root import SETTINGS_FILE, Root, find_root
 from bugcast.project.selection import Selection
@@ -137,10 +138,11 @@ class Folder:
     def _reload(self) -> None:
         if not self.root.repository and (self.root.path / ".git").exists():
             self.root = find_root(self.root.path)
-        self.settings = load_settings(self.root.path)
-        Selection(self.settings)  # This raises an error for a bad pattern.
-        self._stamp = self._stamp_now()  # This comes before the model is read, so that a write during it is noticed.
-        model = find_model(self.settings.model, self.root.path)
+        with checked_out_settings(self.root) as settings_folder:
+            self.settings = load_settings(settings_folder)
+            Selection(self.settings)  # This raises an error for a bad pattern.
+            self._stamp = self._stamp_now()  # This comes first, so that a write to the model as it is read is noticed.
+            model = find_model(self.settings.model, settings_folder)
         by_fixed_level = BandSettings(high=1, medium=1, floor=_HIGH_WHEN_ALONE * model.levels.floor)
         settings = structs.replace(self.settings, bands=by_fixed_level)
         self._unindexed = Snapshot.load(self.root, None, Workers(processes=1), model, settings)
