@@ -123,6 +123,10 @@ class Repository:
     def is_ancestor(self, commit: bytes, of: bytes) -> bool:
         return not self.run("rev-list", "--max-count=1", commit.decode(), f"^{of.decode()}", "--")
 
+    def commits_added(self, since: bytes, until: bytes, *touching: str) -> int:
+        """Count the commits that `until` adds to `since`, or only those that touch some pathspecs."""
+        return int(self.run("rev-list", "--count", f"{since.decode()}..{until.decode()}", "--", *touching))
+
     def messages(self, since: bytes, until: bytes) -> str:
         """Return the messages of all the commits that `until` adds to `since`, as one text."""
         listing = self.run("rev-list", "--format=%B", "--encoding=UTF-8", f"{since.decode()}..{until.decode()}", "--")
@@ -136,6 +140,11 @@ class Repository:
             time, *names = line.split()
             commits.append(MainlineCommit(int(time), names))
         return commits
+
+    def last_commit_before(self, commit: bytes, time: float) -> bytes | None:
+        """Return the newest of the commit and its first parents that was made by this time, if there is one."""
+        options = "--first-parent", "--max-count=1", f"--min-age={int(time)}"
+        return self.run("rev-list", *options, commit.decode(), "--").strip() or None
 
     def tree(self, commit: bytes, *only: str) -> dict[str, bytes]:
         """Return the blob of each regular file. Symbolic links and submodules are left out."""

@@ -14,9 +14,10 @@ from bugcast.history.commits import Commit
 from bugcast.history.dates import need_no_correction
 from bugcast.history.fixes import FixRule
 from bugcast.history.index import History
+from bugcast.history.lineage import Lineage
 from bugcast.history.log import Log
 from bugcast.history.past import Past
-from bugcast.history.versions import Start, TooShortError, Tree
+from bugcast.history.versions import Start, TooShortError, Tree, needed_for
 from bugcast.support.arrays import Floats
 from bugcast.support.packing import pack, unpack
 
@@ -75,6 +76,22 @@ class Timeline:
             self._read_whole()
         return self.history
 
+    def history_of_file(self, path: bytes) -> History:
+        """Return a history in which this file's edits can be replayed from its first. It may lack other files."""
+        if not self._checkpoint:
+            return self.history
+        key = self._key_prefix + self._checkpoint.start.commit
+        packed = self._log.cache.get("lineage", [key]).get(key)
+        if not packed:
+            self._save_lineage(key)
+            return self.history
+        # This copy has versions of its own, which can be given their past without disturbing those in `history`.
+        ancestry = [[commit.name, *commit.parents] for commit in self.history.commits]
+        history = History(self._log, ancestry, self._ignored, self._checkpoint.start)
+        stubs = needed_for([history.tree[path]]).difference(history.versions)
+        history.add_earlier(unpack(packed, Lineage).restore(stubs, self._log))
+        return history
+
     def pasts(self, paths: Collection[bytes]) -> dict[bytes, Past]:
         """Return the past of each of these files that exists at the commit."""
         try:
@@ -89,6 +106,7 @@ class Timeline:
         checkpoint = _Checkpoint(start, self._ignored, self.commit_table, self.recent_changes())
         self._log.cache.put("checkpoint", {self._key_prefix + self._commit: pack(checkpoint)})
         self._log.cache.keep_newest("checkpoint", _CHECKPOINTS_KEPT)
+        self._save_lineage(self._key_prefix + self._commit)
         self._is_saved = True
 
     def recent_changes(self) -> Floats:
@@ -114,6 +132,10 @@ class Timeline:
                 edits = [(version.edit, version.base) for version in versions]
                 parent_index = index_of.get(commit.parents[0], first_index - 1)
                 yield index_of[name], change_features(edits, self.commit_table, parent_index)
+
+    def _save_lineage(self, checkpoint_key: bytes) -> None:
+        self._log.cache.put("lineage", {checkpoint_key: pack(Lineage.of(self.whole_history()))})
+        self._log.cache.keep_newest("lineage", _CHECKPOINTS_KEPT)
 
     def _make_commit_table(self) -> CommitTable:
         commits = self.history.commits

@@ -1,7 +1,7 @@
 """A change to Java files: what is staged, what is on disk, or what lies between two commits."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -39,6 +39,8 @@ class Change:
     merged: list[Diff] = field(default_factory=list)  # In a merge, this is the diff against each other parent.
     merged_commits: list[bytes] = field(default_factory=list)  # These are those parents.
     messages: str = ""  # This has the messages of its commits, as far as they are written yet.
+    commits: int = 1  # It is made of this many commits.
+    head: bytes | None = None  # The change ends at this commit. It is None if the change is not committed.
     since_overruled_sides: list["Change"] = field(default_factory=list)  # These lead to the same files as it does.
 
     @cached_property
@@ -54,6 +56,13 @@ class Change:
     def origin(self, path: str) -> str:
         """Return the path that this file has at the base, or "" if it is new. This is the one map of renames."""
         return self.old_paths[self.edit_indexes[path]] if path in self.edit_indexes else path
+
+    def blobs_after(self, blobs_before: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Given the blob of each file at the base, return the same as the change leaves it."""
+        blobs = dict(blobs_before)
+        for path in self.old_paths:
+            blobs.pop(path, None)
+        return blobs | {path: self.edits[index].blob for path, index in self.edit_indexes.items()}
 
     def new_text(self, path: str) -> bytes:
         return self.contents.get(self.edits[self.edit_indexes[path]].blob, b"")
@@ -100,18 +109,23 @@ class Change:
         ]
 
 
+def named_commit(repository: Repository, revision: str) -> bytes:
+    """Return the commit that a user's branch, tag or hash stands for."""
+    commit = repository.commit(revision)
+    if not commit:
+        raise BugcastError(f"{revision} is not a commit here{_remedy(repository)}")
+    return commit
+
+
 def committed_change(repository: Repository, since: str, until: str = "HEAD") -> Change:
     """Return what `until` adds to `since`, as in `git diff since...until`."""
-    remedy = "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
-    target, head = repository.commit(since), repository.commit(until)
-    if not target or not head:
-        raise BugcastError(f"{until if target else since} is not a commit here{remedy}")
+    target, head = named_commit(repository, since), named_commit(repository, until)
     if not (base := repository.merge_base(target, head)):
-        raise BugcastError(f"{since} and {until} have no commit in common{remedy}")
+        raise BugcastError(f"{since} and {until} have no commit in common{_remedy(repository)}")
     with _partial_clone_explained(repository):
         # What a merge overruled is in neither end of the range, so each such side gets a change of its own.
-        since_sides = [_change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
-        return replace(_change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
+        since_sides = [change_between(repository, side, head) for side in overruled_sides(repository, base, head)]
+        return replace(change_between(repository, base, head), target=target, since_overruled_sides=since_sides)
 
 
 @contextmanager
@@ -124,10 +138,14 @@ def _partial_clone_explained(repository: Repository) -> Iterator[None]:
         raise
 
 
-def _change_between(repository: Repository, base: bytes, head: bytes) -> Change:
+def change_between(repository: Repository, base: bytes, head: bytes) -> Change:
+    """Return all that differs between two commits, as in `git diff base head`."""
     diff = read_diff(repository, "diff-tree", base.decode(), head.decode())
     change = _change(f"the change since {base[:7].decode()}", repository, base, base, diff, merged=[])
-    return replace(change, messages=repository.messages(base, head) if change.edits else "")
+    if not change.edits:
+        return replace(change, head=head)
+    messages, commits = repository.messages(base, head), repository.commits_added(base, head)
+    return replace(change, head=head, messages=messages, commits=commits)
 
 
 def staged_change(repository: Repository) -> Change:
@@ -152,6 +170,10 @@ def change_of_texts(base: bytes | None, files: list[EditedText]) -> Change:
     hunks = diff_texts(edits, [(file.old_text, file.new_text) for file in files])
     contents = {edit.blob: file.new_text for edit, file in zip(edits, files, strict=True)}
     return Change("the edit", base, base, edits, hunks, contents)
+
+
+def _remedy(repository: Repository) -> str:
+    return "; this is a shallow clone, so run `git fetch --unshallow`" if repository.shallow else ""
 
 
 def _change_in_index(subject: str, view: Repository, head: bytes | None) -> Change:

@@ -19,9 +19,11 @@ from bugcast.support.errors import BugcastError
 
 
 @contextmanager
-def committed_settings(repository: Repository, commit: bytes) -> Iterator[Path]:
+def committed_settings(
+    repository: Repository, commit: bytes, remark: str = "a gate reads its settings from the base"
+) -> Iterator[Path]:
     """Give a temporary folder that holds the commit's settings, and the model and the list of bugs that they name."""
-    with _folder_for(commit, remark="a gate reads its settings from the base") as folder:
+    with _folder_for(commit, remark) as folder:
         _copy(repository, commit, SETTINGS_FILE, folder)
         for name in _files_named_in(folder):
             _copy(repository, commit, name, folder)

@@ -24,7 +24,7 @@ _COLOURS = {Band.HIGH: "red", Band.MEDIUM: "yellow", Band.LOW: "green"}
 
 def write(review: Review) -> None:
     lines = [*_findings(review), click.style(phrases.headline(review), bold=True), phrases.chance(review)]
-    lines += [*_files(review), *_notes(review)]
+    lines += [*_files(review), *_coverage(review), *_tests(review), *_notes(review)]
     if outcome := phrases.gate_outcome(review):
         lines.append(click.style(outcome, "red", bold=True))
     click.echo("\n".join(line for line in lines if line))
@@ -69,7 +69,7 @@ def _files(review: Review) -> Iterator[str]:
     hidden = 0
     for number, file in enumerate(review.items, 1):
         if number <= _MOST_FILES or any(method.fails for method in file.methods):
-            yield from _file(number, file)
+            yield from _file(number, file, is_brief=review.is_release)
         else:
             hidden += 1
         if phrases.is_last_to_read_first(review, number):
@@ -79,11 +79,13 @@ def _files(review: Review) -> Iterator[str]:
         yield f"And {count(hidden, 'more file')}; --format json has all."
 
 
-def _file(number: int, file: ChangedFile) -> Iterator[str]:
+def _file(number: int, file: ChangedFile, is_brief: bool) -> Iterator[str]:
     figures = f"{phrases.rate(file)} per 1k lines, {count(file.loc, 'line')}" if file.loc else ""
     about = "; ".join(part for part in (figures, file.note) if part)
     path = click.style(printable(file.path), "cyan")
     yield f"{number:>2}  {_band(file.band)}{path}  {click.style(about, dim=True)}"
+    if is_brief and not any(method.fails for method in file.methods):
+        return
     notable = [method for method in file.methods if method.is_notable or method.past_fixes or method.is_simplified]
     shown = [method for place, method in enumerate(notable) if place < _MOST_METHODS or method.fails]
     for method in shown:
@@ -100,6 +102,27 @@ def _method(method: ChangedMethod) -> Iterator[str]:
     yield f"      {_band(method.band)}{name}, line {method.start_line}: {printable(phrases.verdict(method))}"
     for fact in phrases.facts(method):
         yield f"              - {printable(fact)}"
+
+
+def _coverage(review: Review) -> Iterator[str]:
+    yield phrases.coverage_headline(review)
+    gaps = phrases.coverage_gaps(review)
+    for path, gap in gaps[:_MOST_FILES]:
+        yield f"    {click.style(printable(path), 'cyan')}  {printable(gap)}"
+    if len(gaps) > _MOST_FILES:
+        yield f"    And {count(len(gaps) - _MOST_FILES, 'more file')}; --format json has all."
+
+
+def _tests(review: Review) -> Iterator[str]:
+    if not (tests := review.tests):
+        return
+    if tests.high_without_test:
+        yield click.style(phrases.no_test_changed(tests, quote=printable), "yellow")
+    if tests.classes:
+        names = ", ".join(test.name.rpartition(".")[2] for test in tests.classes)
+        yield f"Tests to run: {printable(names)}"
+    if tests.command:
+        yield f"    {printable(tests.command)}"
 
 
 def _notes(review: Review) -> Iterator[str]:
