@@ -23,6 +23,7 @@ _BUNDLE_KIND = "test summaries"
 _BUNDLE_KEY = b"latest"
 _MOST_UNBUNDLED = 200
 _FILES_IN_A_BATCH = 128
+# A test reads such files, and no build runs them.
 _SAMPLE_PROJECT = re.compile(r"src/(?:[^/]+/resources|it/.+/src)/")
 _SIEVE_SIZE = 1 << 16
 
@@ -118,18 +119,17 @@ class Suite:
 
 
 def is_test_code(path: str) -> bool:
-    # The first condition spares most production files the slower second one.
-    may_be_test = "test" in path.lower() or "/src/main/" not in f"/{path}"
-    return may_be_test and not_production(path) == TEST and not _is_in_sample_project(path)
+    # These two quick answers spare nearly every file of a Maven or Gradle build the slower rules.
+    module, _, below_src = f"/{path}".partition("/src/")
+    if below_src.startswith("test/java/"):
+        return True
+    if below_src.startswith("main/") and "test" not in module.lower():
+        return False
+    return not_production(path) == TEST and not _SAMPLE_PROJECT.search(path)
 
 
 def class_name(path: str) -> str:
     return file_name(path).removesuffix(".java")
-
-
-def _is_in_sample_project(path: str) -> bool:
-    """A test reads such a file, and no build runs it."""
-    return _SAMPLE_PROJECT.search(path) is not None
 
 
 def _summaries(blobs: dict[str, bytes], read: ReadBlobs, cache: Cache, workers: Workers) -> dict[str, _Summary]:
