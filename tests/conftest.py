@@ -25,6 +25,12 @@ def _no_outside_git(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _no_outside_width(monkeypatch):
+    """Text wraps at `COLUMNS`, which Python's readline sets for the workers of pytest-xdist."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 def require(present, what):
     """In CI, where everything is installed, a missing tool must not pass for a green run."""
     if not present:
