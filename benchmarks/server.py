@@ -92,6 +92,7 @@ class Editor:
             )
             if with_view:
                 self.file.write_text(edited)
+            self.client.seen.clear()  # Earlier diagnostics must not pass for those of this save.
             started = time.perf_counter()
             self.client.save(self.uri)
             self.wait_for_diagnostics()
@@ -99,7 +100,6 @@ class Editor:
             self.client.wait("bugcast/status")
             if with_view:
                 self.ranking_seconds.append(self.time_ranking())
-            self.client.seen.clear()
 
             started = time.perf_counter()
             PARSER.parse(edited.encode())

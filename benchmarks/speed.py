@@ -158,7 +158,7 @@ class Benchmark:
 
     def time_editor(self) -> None:
         editor = Editor(self.clone.folder, self.thousand_line_file)
-        editor.wait_for_history()
+        editor.wait_for_audit()
         times = editor.time_saves(editor.text, 300)
         megabytes = editor.server_megabytes()
         editor.close()
