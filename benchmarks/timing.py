@@ -1,5 +1,6 @@
 """Time a command, and measure the memory of all its processes."""
 
+import os
 import subprocess
 import threading
 import time
@@ -11,6 +12,10 @@ from statistics import median
 import psutil
 
 SECONDS_BETWEEN_SAMPLES = 0.1
+
+# Containers often set these. The first would have a clone of bugcast compiled anew in every run, and not its peers.
+for _variable in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+    os.environ.pop(_variable, None)
 
 
 @dataclass(frozen=True)

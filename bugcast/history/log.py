@@ -26,13 +26,19 @@ class Log:
         self.cache = cache
         self.workers = workers
         self.newly_read = 0  # This counts the commits that were not in the cache.
+        self._decoded: dict[bytes, Commit] = {}  # The histories of several commits share these.
+        self._paths: dict[bytes, bytes] = {}
 
     def commits(self, ancestry: Sequence[list[bytes]]) -> list[Commit]:
         """Return these commits. Each entry of `ancestry` is a commit's name, followed by the names of its parents."""
-        packed = self.cache.get("commit", (names[0] for names in ancestry))
-        unread = [names for names in ancestry if names[0] not in packed]
-        packed |= {read.name: read.commit for read in self._read(unread)}
-        return [_COMMIT_DECODER.decode(packed.pop(names[0])) for names in ancestry]
+        unknown = [names for names in ancestry if names[0] not in self._decoded]
+        for start in range(0, len(unknown), _COMMITS_HELD):
+            cached = self.cache.get("commit", (names[0] for names in unknown[start : start + _COMMITS_HELD]))
+            for packed in cached.values():
+                self._decode(packed)
+        for read in self._read([names for names in unknown if names[0] not in self._decoded]):
+            self._decode(read.commit)
+        return [self._decoded[names[0]] for names in ancestry]
 
     def named(self, names: Sequence[bytes]) -> list[Commit]:
         """Return these commits, whose parents the caller does not know."""
@@ -51,6 +57,14 @@ class Log:
             for commit in batch:
                 yield _HUNKS_DECODER.decode(packed[commit.name])
 
+    def _decode(self, packed: bytes) -> None:
+        """Keep the commit. Each path is held only once, as the paths would otherwise be most of a history's memory."""
+        commit = _COMMIT_DECODER.decode(packed)
+        for edit in commit.edits:
+            edit.old_path = self._paths.setdefault(edit.old_path, edit.old_path)
+            edit.new_path = self._paths.setdefault(edit.new_path, edit.new_path)
+        self._decoded[commit.name] = commit
+
     def _read(self, ancestry: list[list[bytes]]) -> Iterator[PackedCommit]:
         """Store each batch as it comes, so that an interrupted run loses little."""
         job = partial(read_commits, self.repository)
@@ -60,3 +74,5 @@ class Log:
             self.cache.put("commit", {read.name: read.commit for read in batch})
             self.newly_read += len(batch)
             yield from batch
+        if len(ancestry) > _MOST_COMMITS_PER_JOB:
+            self.workers.release()

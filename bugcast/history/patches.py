@@ -34,6 +34,7 @@ _LOG_OPTIONS = ("--stdin", "--always", "--root", "--no-notes", "--encoding=UTF-8
 _ONLY_JAVA = ("--", "*.java")
 _MESSAGE_BYTES = 2000
 _PATCH_ID_BYTES = 8
+_MOST_TEXTS_HELD_WHOLE = 1000
 
 _NO_FILE_MODE = b"000000"
 _LINK_MODE = b"120000"
@@ -204,4 +205,8 @@ def _texts(repository: Repository, blobs: list[tuple[bytes, bytes]]) -> Generato
 
     with closing(contents):
         for old, new in blobs:
-            yield text_of(old), text_of(new)
+            pair = text_of(old), text_of(new)
+            yield pair
+            if len(held) > _MOST_TEXTS_HELD_WHOLE:
+                for text in pair:
+                    text.forget_paragraphs()

@@ -17,8 +17,18 @@ class Text:
 
     def __init__(self, content: bytes) -> None:
         self.content = cleaned(content) if len(content) <= MAX_FILE_BYTES else b""  # One too large has no lines.
-        self.paragraphs = _PARAGRAPH_BREAK_PATTERN.split(self.content)
-        self.paragraphs[-1] += _END_OF_TEXT
+        self._paragraphs: list[bytes] = []
+
+    @property
+    def paragraphs(self) -> list[bytes]:
+        if not self._paragraphs:
+            self._paragraphs = _PARAGRAPH_BREAK_PATTERN.split(self.content)
+            self._paragraphs[-1] += _END_OF_TEXT
+        return self._paragraphs
+
+    def forget_paragraphs(self) -> None:
+        """They take more memory than the content does, and can be cut again."""
+        self._paragraphs = []
 
 
 class Side:

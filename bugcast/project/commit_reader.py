@@ -48,7 +48,9 @@ class CommitReader:
 
     def at(self, commit: bytes, is_current: bool = False) -> Self:
         """Return the same repository at another commit."""
-        return replace(self, commit=commit, is_current=is_current)
+        other = replace(self, commit=commit, is_current=is_current)
+        other.log = self.log
+        return other
 
     # What the commit holds
 

@@ -1,5 +1,7 @@
 """The features that come from the text of a method and of its file."""
 
+from itertools import chain
+
 import numpy as np
 
 from bugcast.java.method_metrics import MethodMetrics
@@ -12,7 +14,7 @@ _OF_LOOSE_CODE = (0,) * len(_OF_A_METHOD)
 
 def shape_columns(rows: Rows) -> Columns:
     values = [method.metrics + method.traits if method else _OF_LOOSE_CODE for method in rows.methods]
-    table = np.array(values, np.float64).reshape(-1, len(_OF_A_METHOD))
+    table = np.fromiter(chain.from_iterable(values), np.float64).reshape(-1, len(_OF_A_METHOD))
     columns = dict(zip(_OF_A_METHOD, table.T, strict=True))
     columns["loc"] = rows.loc
     columns["is_loose"] = (~rows.is_method).astype(np.float64)

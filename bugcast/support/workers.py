@@ -64,6 +64,12 @@ class Workers:
                 self._lifeline.close()  # This ends the workers at once; a job may have minutes to go.
             self._pool.shutdown(cancel_futures=True)
 
+    def release(self) -> None:
+        """End the workers once their jobs are done, as they keep the memory of the largest. Later jobs get new ones."""
+        if self._pool:
+            self._pool.shutdown()
+            self._pool = None
+
     def batches(self, label: str, job: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> Iterator[R]:
         """Give the result of `job` for each batch of items, in order. The workers begin before any result is read."""
         batches = [items[start : start + size] for start in range(0, len(items), size)]
