@@ -93,6 +93,13 @@ def brightness(page, selector, style):
 # The first screen
 
 
+def test_a_tiny_module_is_not_named_beside_one_that_is_far_hotter(store, show):
+    sizes_and_risks = {"server": (70_000, 45), "client": (10_000, 7), "tool": (800, 0.6), "legacy": (60_000, 9)}
+    modules = [{"name": name, "loc": loc, "risk": risk} for name, (loc, risk) in sizes_and_risks.items()]
+    named = show("rank", store.path).evaluate("modules => hottest(modules, 3).map((item) => item.name)", modules)
+    assert named == ["server", "client"]
+
+
 def test_the_first_screen_names_the_modules_and_the_hot_one(store, show, rank):
     page = show("rank", store.path)
     core, web = rank(store, by="module")["items"]

@@ -73,7 +73,7 @@ def _changes_declarations(repair: Repair) -> bool:
         return True
     if _essence(repair.removed) == _essence(removed_heads) and _essence(repair.added) == _essence(added_heads):
         return b"synchronized" not in words_of(removed_heads) ^ words_of(added_heads)
-    return all(map(declares_member, [*repair.removed, *repair.added]))
+    return all(declares_member(statement) for statement in (*repair.removed, *repair.added) if statement != b"}")
 
 
 def _moves_a_brace(repair: Repair) -> bool:

@@ -1,20 +1,20 @@
 """Finding the past fixes that a change takes out again, at the places where they were made."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from bugcast.findings.code import KEYWORDS, is_string, is_variable, parts_of, renamed, words_of
+from bugcast.findings.code import renamed
 from bugcast.findings.edits import FileEdit
 from bugcast.findings.matching import Match, unrepaired_places
-from bugcast.findings.noise import is_essential, is_logging
+from bugcast.findings.noise import is_essential
 from bugcast.findings.past_fixes import FixedFile, PastFix, PastFixes
 from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair, context_above, context_below
+from bugcast.findings.survival import lives_on, only_declares_unused_locals, without
 from bugcast.history.commit_table import CommitTable
 from bugcast.history.messages import says_fix
 from bugcast.history.past import Past
@@ -23,7 +23,6 @@ _SLACK = 2  # Two alignments of the same code may differ by this many statements
 _MOST_REPAIRS_BESIDE_A_DOUBTFUL_FIX = 3
 _MOST_WRITTEN_BESIDE_PART_OF_A_FIX = 30  # statements
 _REVERT = re.compile(r"\brevert", re.IGNORECASE)
-_CALL_THAT_HANDLES_NULL = re.compile(rb"(?:[a-z]Null|\bnull[A-Z])\w*\(")  # Examples are ofNullable and nullSafe.
 
 
 class Undoing(NamedTuple):
@@ -81,7 +80,9 @@ def undone_fixes(
             continue
         fix = fix_at[commit_index]
         rest = _rest_of_change(undone, whole_change())
-        undone = [undoing for undoing in undone if not _lives_on(undoing.as_it_stood, rest.written)]
+        undone = [undoing for undoing in undone if not lives_on(undoing.as_it_stood, undoing.edit, rest.written)]
+        if len(undone) < len(fix.repairs):  # If such a local was all of a fix, then its value's side effect mattered.
+            undone = [one for one in undone if not only_declares_unused_locals(one.as_it_stood, one.edit.old)]
         if undone and _is_worth_telling(fix, undone, rest) and _mended_a_bug(fix, fixes.shown(fix).title):
             undone.sort(key=lambda undoing: not is_essential(undoing.repair))
             for path in _paths_to_report(undone):
@@ -177,41 +178,11 @@ def _rest_of_change(undone: list[Undoing], edits: list[FileEdit]) -> _Rest:
     """Statements that only have other names, and those that log, do not count."""
     written, taken_out = _net_statements([repair for edit in edits for repair in edit.repairs])
     lost, restored = _net_statements([undoing.as_it_stood for undoing in undone])
-    return _Rest(_without(written, restored), _without(taken_out, lost))
+    return _Rest(without(written, restored), without(taken_out, lost))
 
 
 def _net_statements(repairs: list[Repair]) -> _Rest:
     return _Rest(
-        written=[statement for repair in repairs for statement in _without(repair.after, repair.before)],
-        taken_out=[statement for repair in repairs for statement in _without(repair.before, repair.after)],
+        written=[statement for repair in repairs for statement in without(repair.after, repair.before)],
+        taken_out=[statement for repair in repairs for statement in without(repair.before, repair.after)],
     )
-
-
-def _without(statements: list[bytes], others: list[bytes]) -> list[bytes]:
-    """Each of the others cancels one statement of its shape."""
-    to_cancel = Counter(parts_of(other).shape for other in others)
-    remaining = []
-    for statement in statements:
-        shape = parts_of(statement).shape
-        to_cancel[shape] -= 1
-        if to_cancel[shape] < 0 and statement != b"}" and not is_logging(statement):
-            remaining.append(statement)
-    return remaining
-
-
-def _lives_on(repair: Repair, written: list[bytes]) -> bool:
-    """Tell whether the change writes elsewhere what the repair had brought in: it was moved, or put in other words."""
-    if repair.guarded and any(map(_CALL_THAT_HANDLES_NULL.search, written)):
-        return True
-    brought = _telling_words(repair.added) - _telling_words(repair.removed)
-    if not brought:
-        fresh = _without(repair.added, repair.removed)
-        return bool(fresh) and not _without(fresh, written)
-    return 2 * len(brought & words_of(written)) > len(brought)
-
-
-def _telling_words(statements: list[bytes]) -> set[bytes]:
-    """These survive when code is moved or rewritten: the methods and types that it uses, and a few keywords."""
-    names = {name for statement in statements for name in parts_of(statement).names}
-    changeable = {name for name in names if is_variable(name) or is_string(name)}
-    return words_of(statements) - changeable - (KEYWORDS - {b"null", b"synchronized", b"finally", b"instanceof"})

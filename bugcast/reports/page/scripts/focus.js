@@ -1,6 +1,7 @@
 // What makes code hot on this page: its risk, the risk in code that has changed, or the risk that no test runs.
 
 const STANDS_OUT = 1.25; // Code stands out at this many times the usual risk per line.
+const LEAST_SHARE_OF_THE_HOTTEST = 0.1; // With less than this, an item is not worth naming beside the hottest.
 
 const FOCUS = {
   risk: { figure: "risk", name: "risk", order: "by risk beyond their size" },
@@ -26,5 +27,6 @@ function hottest(items, most) {
   const usualRate = share(sum(items, "risk"), sum(items, "loc"));
   const excess = (item) => item.risk - usualRate * item.loc;
   const aboveUsual = items.filter((item) => rateOf(item) > 1.05 * usualRate);
-  return aboveUsual.sort((first, second) => excess(second) - excess(first)).slice(0, most);
+  const hot = aboveUsual.sort((first, second) => excess(second) - excess(first)).slice(0, most);
+  return hot.filter((item) => excess(item) >= LEAST_SHARE_OF_THE_HOTTEST * excess(hot[0]));
 }
