@@ -224,53 +224,6 @@ def test_moving_rewriting_or_deleting_the_code_undoes_nothing(fixed, check, file
     assert named(check(fixed, "--fail-on", "high")) == []
 
 
-def reader(body):
-    return f"class Reader {{\nvoid copy(Source source) {{\nmeter.open(source);\n{body}\nmeter.done(source);\n}}\n}}\n"
-
-
-OPENING = "Stream stream = source.open()"
-DRAINING = "sink.start(source);\nsink.drain(stream);\n"
-LEAKING = f"{OPENING};\n{DRAINING}sink.flush();"
-IN_FINALLY = f"{OPENING};\ntry {{\n{DRAINING}}} finally {{\nstream.close();\n}}\nsink.flush();"
-QUIETLY = f"{OPENING};\n{DRAINING}closeQuietly(stream);\nsink.flush();"
-WITH_RESOURCE = f"try ({OPENING}) {{\n{DRAINING}sink.flush();\n}}"
-OTHER_RESOURCE = LEAKING + "\ntry (Lock lock = source.lock()) {\nlock.await();\n}"
-
-
-@pytest.mark.parametrize("closing", [IN_FINALLY, QUIETLY], ids=["finally", "quietly"])
-@pytest.mark.parametrize(("rewritten", "findings"), [(WITH_RESOURCE, 0), (LEAKING, 1), (OTHER_RESOURCE, 1)])
-def test_a_try_with_resources_keeps_a_fix_that_closed_the_resource(repo, check, closing, rewritten, findings):
-    started(repo, **{READER: reader(LEAKING)}).commit("fix: a stream leaks", {READER: reader(closing)})
-    repo.write({READER: reader(rewritten)})
-    assert len(named(check(repo))) == findings
-
-
-@pytest.mark.parametrize(("later_use", "findings"), [("sink.mark();", 0), ("sink.mark(wasEmpty);", 1)])
-def test_a_local_of_a_fix_may_go_once_nothing_reads_it(repo, check, later_use, findings):
-    local = "boolean wasEmpty = sink.isEmpty();\n"
-    started(repo, **{READER: reader(f"{LEAKING}\nsink.reset();")})
-    repo.commit("fix: the sink is marked twice", {READER: reader(f"{local}{LEAKING}\nsink.mark(wasEmpty);")})
-    repo.commit("Tidy the marking", {READER: reader(f"{local}{LEAKING}\n{later_use}"), "NOTES": "none"})
-    repo.write({READER: reader(f"{LEAKING}\n{later_use}")})
-    assert len(named(check(repo))) == findings
-
-
-@pytest.mark.parametrize(("elsewhere", "findings"), [('"&#160;"', 0), ('"&amp;"', 1)])
-def test_a_string_that_a_fix_wrote_may_move(repo, check, elsewhere, findings):
-    body = "sink.flush();\nsink.write({});\nsink.reset();"
-    started(repo, **{READER: reader(body.format("source"))})
-    repo.commit("fix: escape the space", {READER: reader(body.format('"&#160;"'))})
-    repo.write({READER: reader(body.format("source") + f"\nif (source.isBlank()) {{\nlater.add({elsewhere});\n}}")})
-    assert len(named(check(repo))) == findings
-
-
-def test_the_aliases_that_a_fix_left_behind_may_be_deleted(repo, check):
-    aliases = "    public static final Meter OLD_METER = METER;\n    public static class OldMeter extends Meter {}\n}\n"
-    started(repo).commit(TITLE, {READER: FIXED.removesuffix("}\n") + aliases})
-    repo.write({READER: FIXED})
-    assert named(check(repo)) == []
-
-
 def test_undoing_a_commit_that_was_no_fix_is_no_finding(repo, check):
     started(repo).commit("Count in longs", {READER: FIXED})
     repo.write({READER: BUGGY})

@@ -38,6 +38,8 @@ _METHOD_HEAD = re.compile(
 _DECLARED = re.compile(rb"(?:\w |[>\]]|\.\.\.)([a-z_][\w$]*+)(?:[;:,)]|=(?!=))|(\w++)(?:,(\w++))?\)?->")
 _BEFORE_A_VALUE = re.compile(rb"\b(?:return|throw|else|assert|case|instanceof) ")
 _NULL_TEST = re.compile(rb"([\w$]++)(?:\(\))?[!=]=null\b|\bnull[!=]=(?:[\w$]++\.)*+([\w$]++)")
+_OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
+_FINAL_FIELD = re.compile(rb"(?:private|protected|public) final [^=(;{\n]*?([\w$]+)[;=]")
 _TYPE_ARGUMENTS = re.compile(rb"<.*>")
 _MODIFIERS = frozenset(b"public protected private static final synchronized default".split())
 _STATEMENT = re.compile(rb"[^\s;{}][^;{}]*+[;{}]?|[;{}]")
@@ -100,6 +102,11 @@ def tested_for_null(statements: list[bytes]) -> set[bytes]:
     return {left or right for left, right in _NULL_TEST.findall(b"".join(statements))}
 
 
+def own_calls(statements: list[bytes]) -> set[bytes]:
+    """Return the methods that these statements call with no receiver."""
+    return set(_OWN_CALL.findall(b"\n".join(statements)))
+
+
 def is_variable(name: bytes) -> bool:
     return not name[:1].isupper() and not is_string(name)
 
@@ -141,6 +148,10 @@ class Code:
     @cached_property
     def words(self) -> set[bytes]:
         return words_of(self.statements)
+
+    @cached_property
+    def final_fields(self) -> set[bytes]:
+        return set(_FINAL_FIELD.findall(b"\n".join(self.statements)))
 
     def method_around(self, position: int) -> range:
         """Return the positions from the nearest method's head at or above this one up to the next head."""

@@ -16,6 +16,7 @@ from bugcast.findings.code import (
     is_variable,
     key_of,
     method_name,
+    own_calls,
     parts_of,
     tested_for_null,
     words_of,
@@ -32,10 +33,8 @@ _LEAST_EVIDENCE_FOR_A_COMPANION = 2
 _LEAST_STATEMENTS_OF_A_CLONE = 5
 _MOST_PLACES_IN_A_FILE = 50
 _COMMON_WORDS = frozenset(b"if else new null true false".split())
-_OWN_CALL = re.compile(rb"(?<![\w$.@])(?<!new )([a-z_][\w$]*)\(")
 _CALL_ON_A_VARIABLE = re.compile(rb"(?<![\w.])([a-z]\w*)\.(\w+)\(")
 _NAME_PART = re.compile(rb"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
-_FINAL_FIELD = re.compile(rb"(?:private|protected|public) final [^=(;{\n]*?([\w$]+)[;=]")
 _OWN_FIELD = re.compile(rb"\bthis\.([\w$]+)")
 
 
@@ -85,7 +84,7 @@ class Copy:
             return False  # It does, but that is the repair itself.
         if guarded := self._here(self.repair.guarded - tested_for_null(self.original_method)):
             # A field that is final here, and was not there, has its value from the start.
-            always_set = _final_fields(self.code) - self._here(_final_fields(self.edit.old))
+            always_set = self.code.final_fields - self._here(self.edit.old.final_fields)
             return guarded <= tested_for_null(self.method) | always_set
         brought = self._here(words_of(self.repair.added) - words_of(self.original_method)) - _COMMON_WORDS
         brought = {word for word in brought if not is_string(word)}
@@ -126,7 +125,7 @@ class Copy:
         added = b"".join(self.repair.added)
         names = {name for statement in self.repair.added for name in parts_of(statement).names}
         needed = {name for name in names if is_variable(name) or (name.isupper() and not is_string(name))}
-        needed |= {*_OWN_CALL.findall(added), *_OWN_FIELD.findall(added)} - KEYWORDS
+        needed |= {*own_calls(self.repair.added), *_OWN_FIELD.findall(added)} - KEYWORDS
         imported = set(re.findall(rb"import static [\w.]+\.(\w+);", self.edit.new.text))
         needed |= names & {_class_name(self.edit.path)}
         needed -= declared_in(self.repair.added) | imported | set(self.match.names)
@@ -224,10 +223,6 @@ class Copy:
 
     def _here(self, words: set[bytes]) -> set[bytes]:
         return {self.match.names.get(word, word) for word in words}
-
-
-def _final_fields(code: Code) -> set[bytes]:
-    return set(_FINAL_FIELD.findall(b"\n".join(code.statements)))
 
 
 def _class_name(path: str) -> bytes:

@@ -3,30 +3,57 @@
 import re
 from collections import Counter
 
-from bugcast.findings.code import KEYWORDS, Code, is_string, is_variable, parts_of, words_of
+from bugcast.findings.code import (
+    KEYWORDS,
+    Code,
+    declared_in,
+    is_string,
+    is_variable,
+    method_name,
+    own_calls,
+    parts_of,
+    words_of,
+)
 from bugcast.findings.edits import FileEdit
 from bugcast.findings.noise import declares_member, is_logging
 from bugcast.findings.repairs import Repair
 
 _CALL_THAT_HANDLES_NULL = re.compile(rb"(?:[a-z]Null|\bnull[A-Z])\w*\(")  # Examples are ofNullable and nullSafe.
-_CLOSED = re.compile(rb"([\w$]+)\.close\(\)|[cC]lose\w*\(([\w$]+)[,)]")  # An example is closeQuietly(stream).
+# Examples are `connection.getInputStream().close()` and `closeQuietly(stream)`.
+_CLOSED = re.compile(rb"(?<![\w$])([\w$]++)(?:\.\w++\(\))*\.close\(\)|[cC]lose\w*\(([\w$]+)[,)]")
 _LOCAL = re.compile(rb"(?!return |throw |else )[\w$.<>,?\[\] ]*[ >\]](?P<name>[\w$]+)=(?!=)")
 _RESOURCES_OF_A_TRY = re.compile(rb"\btry\([^{]*+\{")
+_SUPPRESSED_WARNING = re.compile(rb"@SuppressWarnings\([^()]*\)")
 
 
-def lives_on(repair: Repair, edit: FileEdit, written: list[bytes]) -> bool:
-    """Tell whether the statements that a change writes elsewhere do what the repair did, maybe in other words."""
+def lives_on(repair: Repair, edit: FileEdit, position: int, written: list[bytes]) -> bool:
+    """Tell whether the statements that a change writes elsewhere do what the repair did, maybe in other words.
+
+    The repair's place is at `position` in the new code.
+    """
     if not written:
         return False
-    if repair.guarded and any(map(_CALL_THAT_HANDLES_NULL.search, written)):
+    if _still_guards_against_null(repair, edit, written) or _still_closes(repair, written):
         return True
-    if _is_closed_by_a_try(repair, written):
-        return True
+    written = written + _newly_called_helpers(edit.new, position, written)
     if brought := _telling_words(repair.added) - _telling_words(repair.removed):
         return 2 * len(brought & words_of(written)) > len(brought)
     if fresh := without(repair.added, repair.removed):
         return not without(fresh, written)
     return _keeps_its_strings(repair, edit)
+
+
+def calls_a_deleted_method(repair: Repair, fix_repairs: list[Repair], edits: list[FileEdit]) -> bool:
+    """Tell whether the change deletes an older method that the repair came to use. Then a feature goes, not a fix."""
+    repairs = [other for edit in edits for other in edit.repairs]
+    deleted = _methods_declared_by([other.reversed() for other in repairs]) - _methods_declared_by(repairs)
+    used = words_of(repair.added) - words_of(repair.removed)
+    return not used.isdisjoint(deleted - _methods_declared_by(fix_repairs))
+
+
+def only_suppresses_a_warning(repair: Repair) -> bool:
+    before, after = (_SUPPRESSED_WARNING.sub(b"", b"".join(side)) for side in (repair.before, repair.after))
+    return before == after
 
 
 def only_declares_unused_locals(repair: Repair, code: Code) -> bool:
@@ -51,11 +78,38 @@ def without(statements: list[bytes], others: list[bytes]) -> list[bytes]:
     return remaining
 
 
-def _is_closed_by_a_try(repair: Repair, written: list[bytes]) -> bool:
-    """Tell whether all that the repair closed is now among the resources of a `try`."""
-    closed = {receiver or argument for receiver, argument in _CLOSED.findall(b"".join(repair.added))}
-    resources = _RESOURCES_OF_A_TRY.findall(b"".join(written))
-    return bool(closed) and closed <= words_of(resources)
+def _methods_declared_by(repairs: list[Repair]) -> set[bytes]:
+    return {method_name(statement) for repair in repairs for statement in repair.added} - {b""}
+
+
+def _still_guards_against_null(repair: Repair, edit: FileEdit, written: list[bytes]) -> bool:
+    """A field that the change makes final has its value from the start."""
+    if not repair.guarded:
+        return False
+    always_set = edit.new.final_fields - edit.old.final_fields
+    return repair.guarded <= always_set or any(map(_CALL_THAT_HANDLES_NULL.search, written))
+
+
+def _still_closes(repair: Repair, written: list[bytes]) -> bool:
+    """Tell whether all that the repair closed is closed in the other way now: by a call, or as a `try`'s resource."""
+    by_call = _closed_by_call(repair.added)
+    by_try = _closed_by_try(repair.added) - _closed_by_try(repair.removed)
+    return bool(by_call or by_try) and by_call <= _closed_by_try(written) and by_try <= _closed_by_call(written)
+
+
+def _closed_by_call(statements: list[bytes]) -> set[bytes]:
+    return {receiver or argument for receiver, argument in _CLOSED.findall(b"".join(statements))}
+
+
+def _closed_by_try(statements: list[bytes]) -> set[bytes]:
+    return declared_in(_RESOURCES_OF_A_TRY.findall(b"".join(statements)))
+
+
+def _newly_called_helpers(code: Code, position: int, written: list[bytes]) -> list[bytes]:
+    """Return the statements of the file's methods that the method at this position has come to call."""
+    called = own_calls(list(set(code.method_statements(position)[1:]).intersection(written)))
+    heads = [head for head, statement in enumerate(code.statements) if called and method_name(statement) in called]
+    return [statement for head in heads for statement in code.method_statements(head)]
 
 
 def _keeps_its_strings(repair: Repair, edit: FileEdit) -> bool:

@@ -14,7 +14,13 @@ from bugcast.findings.noise import is_essential
 from bugcast.findings.past_fixes import FixedFile, PastFix, PastFixes
 from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair, context_above, context_below
-from bugcast.findings.survival import lives_on, only_declares_unused_locals, without
+from bugcast.findings.survival import (
+    calls_a_deleted_method,
+    lives_on,
+    only_declares_unused_locals,
+    only_suppresses_a_warning,
+    without,
+)
 from bugcast.history.commit_table import CommitTable
 from bugcast.history.messages import says_fix
 from bugcast.history.past import Past
@@ -80,14 +86,25 @@ def undone_fixes(
             continue
         fix = fix_at[commit_index]
         rest = _rest_of_change(undone, whole_change())
-        undone = [undoing for undoing in undone if not lives_on(undoing.as_it_stood, undoing.edit, rest.written)]
-        if len(undone) < len(fix.repairs):  # If such a local was all of a fix, then its value's side effect mattered.
-            undone = [one for one in undone if not only_declares_unused_locals(one.as_it_stood, one.edit.old)]
+        undone = _that_are_a_loss(fix, undone, rest, whole_change())
         if undone and _is_worth_telling(fix, undone, rest) and _mended_a_bug(fix, fixes.shown(fix).title):
             undone.sort(key=lambda undoing: not is_essential(undoing.repair))
             for path in _paths_to_report(undone):
                 in_file = [undoing for undoing in undone if undoing.edit.path == path]
                 yield UndoneFix(fix, in_file, is_whole=len(undone) >= len(fix.repairs))
+
+
+def _that_are_a_loss(fix: PastFix, undone: list[Undoing], rest: _Rest, edits: list[FileEdit]) -> list[Undoing]:
+    losses = [
+        undoing
+        for undoing in undone
+        if not lives_on(undoing.as_it_stood, undoing.edit, undoing.match.start, rest.written)
+        and not calls_a_deleted_method(undoing.repair, fix.repairs, edits)
+        and not only_suppresses_a_warning(undoing.repair)
+    ]
+    if len(losses) >= len(fix.repairs):
+        return losses  # If an unused local was all of a fix, then the side effect of its value mattered.
+    return [loss for loss in losses if not only_declares_unused_locals(loss.as_it_stood, loss.edit.old)]
 
 
 def _mended_a_bug(fix: PastFix, title: str) -> bool:
