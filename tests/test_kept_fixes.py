@@ -3,7 +3,7 @@
 import pytest
 
 from repos import MAIN
-from test_findings import BUGGY, FIXED, READER, TITLE, named, started
+from test_findings import BUGGY, FIXED, READER, TITLE, apply, named, started, text_of
 
 
 def reader(body):
@@ -100,3 +100,21 @@ def test_the_aliases_that_a_fix_left_behind_may_be_deleted(repo, check):
     started(repo).commit(TITLE, {READER: FIXED.removesuffix("}\n") + aliases})
     repo.write({READER: FIXED})
     assert named(check(repo)) == []
+
+
+@pytest.mark.parametrize(("check_of_size", "findings"), [("check(size);\n", 0), ("", 1)], ids=["kept", "lost"])
+def test_an_annotation_may_go_while_the_rest_of_a_repair_stays(repo, check, check_of_size, findings):
+    local = "long size = source.size();\n"
+    started(repo, **{READER: reader(local + LEAKING)})
+    repo.commit("fix: a size may be negative", {READER: reader(f"@Unsigned {local}check(size);\n{LEAKING}")})
+    repo.write({READER: reader(local + check_of_size + LEAKING)})
+    assert len(named(check(repo))) == findings
+
+
+def test_a_fix_that_moved_a_call_is_undone_by_moving_it_back(repo, check):
+    early, late = (reader(body) for body in (f"lock.release();\n{LEAKING}", f"{LEAKING}\nlock.release();"))
+    started(repo, **{READER: early}).commit("fix: the lock is released too early", {READER: late})
+    repo.write({READER: early})
+    (finding,) = (finding for finding in check(repo)["findings"] if finding["rule"] == "undone-fix")
+    apply(repo, finding["patch"])
+    assert text_of(repo, READER) == late

@@ -6,6 +6,7 @@ constants and strings. Keywords, operators, numbers, and the methods and members
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -148,6 +149,10 @@ class Code:
     @cached_property
     def words(self) -> set[bytes]:
         return words_of(self.statements)
+
+    @cached_property
+    def word_counts(self) -> Counter[bytes]:
+        return Counter(_WORD.findall(b"".join(self.statements)))
 
     @cached_property
     def final_fields(self) -> set[bytes]:

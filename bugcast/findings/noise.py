@@ -24,7 +24,7 @@ _OF_A_DECLARATION = frozenset(b"= [ ] int long boolean byte char double".split()
 
 def _changes_behaviour(repair: Repair) -> bool:
     """Tell whether the code does anything else than it did, apart from what it logs and how it words its errors."""
-    before, after = _essence(repair.before), _essence(repair.after)
+    before, after = essence(repair.before), essence(repair.after)
     if b"".join(before).replace(b" ", b"") == b"".join(after).replace(b" ", b""):
         return _moves_a_brace(repair)
     return not repair.is_rename
@@ -45,7 +45,7 @@ def is_worth_repeating(repair: Repair) -> bool:
         return True
     if not is_essential(repair) or _only_declares_locals(repair):
         return False
-    return not _only_regroups(_essence(repair.before), _essence(repair.after))
+    return not _only_regroups(essence(repair.before), essence(repair.after))
 
 
 def _corrects_a_field(repair: Repair) -> bool:
@@ -57,7 +57,7 @@ def _corrects_a_field(repair: Repair) -> bool:
     if not (old_field and new_field and declares_member(before)) or old_field["name"] != new_field["name"]:
         return False
     becomes_volatile = b"volatile" in words_of([after]) - words_of([before])
-    return becomes_volatile or _essence([old_field["value"] or b""]) != _essence([new_field["value"] or b""])
+    return becomes_volatile or essence([old_field["value"] or b""]) != essence([new_field["value"] or b""])
 
 
 def _only_declares_locals(repair: Repair) -> bool:
@@ -71,7 +71,7 @@ def _changes_declarations(repair: Repair) -> bool:
     added_heads = list(filter(method_name, repair.added))
     if list(map(method_name, removed_heads)) != list(map(method_name, added_heads)):
         return True
-    if _essence(repair.removed) == _essence(removed_heads) and _essence(repair.added) == _essence(added_heads):
+    if essence(repair.removed) == essence(removed_heads) and essence(repair.added) == essence(added_heads):
         return b"synchronized" not in words_of(removed_heads) ^ words_of(added_heads)
     return all(declares_member(statement) for statement in (*repair.removed, *repair.added) if statement != b"}")
 
@@ -85,16 +85,17 @@ def declares_member(statement: bytes) -> bool:
     return code.startswith((b"private ", b"protected ", b"public ", b"static ")) and not method_name(statement)
 
 
-def _essence(statements: list[bytes]) -> list[bytes]:
-    essence = []
+def essence(statements: list[bytes]) -> list[bytes]:
+    """Return the statements without logging, annotations, qualifiers, the wording of errors and closing braces."""
+    plain = []
     for statement in statements:
         if is_logging(statement) or statement == b";":
             continue
         statement = _THROW.sub(rb"throw new \1();", statement)
         for pattern in (_ANNOTATION, _TYPE_ARGUMENTS, _QUALIFIER):
             statement = pattern.sub(b" ", statement)
-        essence.append(b" ".join(statement.split()))
-    return [statement for statement in essence if statement != b"}"]
+        plain.append(b" ".join(statement.split()))
+    return [statement for statement in plain if statement != b"}"]
 
 
 def _only_regroups(before: list[bytes], after: list[bytes]) -> bool:

@@ -15,8 +15,8 @@ from bugcast.findings.code import (
     words_of,
 )
 from bugcast.findings.edits import FileEdit
-from bugcast.findings.noise import declares_member, is_logging
-from bugcast.findings.repairs import Repair
+from bugcast.findings.noise import declares_member, essence, is_logging
+from bugcast.findings.repairs import CONTEXT, Repair
 
 _CALL_THAT_HANDLES_NULL = re.compile(rb"(?:[a-z]Null|\bnull[A-Z])\w*\(")  # Examples are ofNullable and nullSafe.
 # Examples are `connection.getInputStream().close()` and `closeQuietly(stream)`.
@@ -38,9 +38,27 @@ def lives_on(repair: Repair, edit: FileEdit, position: int, written: list[bytes]
     written = written + _newly_called_helpers(edit.new, position, written)
     if brought := _telling_words(repair.added) - _telling_words(repair.removed):
         return 2 * len(brought & words_of(written)) > len(brought)
-    if fresh := without(repair.added, repair.removed):
-        return not without(fresh, written)
-    return _keeps_its_strings(repair, edit)
+    fresh = without(repair.added, repair.removed)
+    return bool(fresh) and not without(fresh, written)
+
+
+def stands_in_essence(repair: Repair, code: Code, position: int) -> bool:
+    """Tell whether what the repair wrote is still at its place, but for its logging and annotations."""
+    wanted = essence(repair.after)
+    here = essence(code.statements[position : position + len(repair.after) + CONTEXT])
+    unrepaired = essence([*repair.before, *repair.below])
+    return here[: len(wanted)] == wanted != unrepaired[: len(wanted)]
+
+
+def keeps_its_words(repair: Repair, fix_repairs: list[Repair], edit: FileEdit) -> bool:
+    """Tell whether the file has each method, type and string that the repair brought in as often as it had.
+
+    Then its statements were only shifted or regrouped. Words that the fix itself only moved prove nothing.
+    """
+    taken_out = words_of([statement for other in (repair, *fix_repairs) for statement in other.removed])
+    strings = filter(is_string, words_of(repair.added))
+    brought = {*_telling_words(repair.added), *strings} - taken_out
+    return bool(brought) and all(edit.new.word_counts[word] >= edit.old.word_counts[word] for word in brought)
 
 
 def calls_a_deleted_method(repair: Repair, fix_repairs: list[Repair], edits: list[FileEdit]) -> bool:
@@ -57,7 +75,7 @@ def only_suppresses_a_warning(repair: Repair) -> bool:
 
 
 def only_declares_unused_locals(repair: Repair, code: Code) -> bool:
-    """Tell whether all that the repair wrote is locals which nothing in its method reads any longer."""
+    """Tell whether all that the repair wrote is locals which its method no longer reads."""
     declarations = [_LOCAL.match(statement) for statement in repair.added]
     names = {declaration["name"] for declaration in declarations if declaration}
     if repair.removed or not names or not all(declarations) or any(map(declares_member, repair.added)):
@@ -110,13 +128,6 @@ def _newly_called_helpers(code: Code, position: int, written: list[bytes]) -> li
     called = own_calls(list(set(code.method_statements(position)[1:]).intersection(written)))
     heads = [head for head, statement in enumerate(code.statements) if called and method_name(statement) in called]
     return [statement for head in heads for statement in code.method_statements(head)]
-
-
-def _keeps_its_strings(repair: Repair, edit: FileEdit) -> bool:
-    """A repair that only brought strings is still there if the file has each of them as often as it had."""
-    strings = set(filter(is_string, words_of(repair.added) - words_of(repair.removed)))
-    old_code, new_code = b"".join(edit.old.statements), b"".join(edit.new.statements)
-    return bool(strings) and all(new_code.count(string) >= old_code.count(string) for string in strings)
 
 
 def _telling_words(statements: list[bytes]) -> set[bytes]:

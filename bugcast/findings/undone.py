@@ -16,9 +16,11 @@ from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair, context_above, context_below
 from bugcast.findings.survival import (
     calls_a_deleted_method,
+    keeps_its_words,
     lives_on,
     only_declares_unused_locals,
     only_suppresses_a_warning,
+    stands_in_essence,
     without,
 )
 from bugcast.history.commit_table import CommitTable
@@ -99,6 +101,8 @@ def _that_are_a_loss(fix: PastFix, undone: list[Undoing], rest: _Rest, edits: li
         undoing
         for undoing in undone
         if not lives_on(undoing.as_it_stood, undoing.edit, undoing.match.start, rest.written)
+        and not stands_in_essence(undoing.as_it_stood, undoing.edit.new, undoing.match.start)
+        and not keeps_its_words(undoing.as_it_stood, fix.repairs, undoing.edit)
         and not calls_a_deleted_method(undoing.repair, fix.repairs, edits)
         and not only_suppresses_a_warning(undoing.repair)
     ]

@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
-from pygls.workspace import PositionCodec, TextDocument
+from pygls.workspace import PositionCodec
 
 from bugcast.support.progress import Progress
 from bugcast.support.text import printable
@@ -41,14 +41,13 @@ class Editor:
 
     def text(self, uri: str) -> str:
         """Return the text of an open document."""
-        document: TextDocument = self._server.workspace.get_text_document(uri)
-        return document.source
+        return self._server.workspace.get_text_document(uri).source
 
     def text_of_file(self, file: Path, encoding: str) -> str:
         """Return what the editor holds, or else what is on disk."""
         for document in self._server.workspace.text_documents.values():
             if local_path(document.uri) == file:
-                return document.source
+                return self.text(document.uri)
         return saved_text(file, encoding)
 
     def uri_of(self, file: Path) -> str:
