@@ -313,6 +313,15 @@ def test_a_committed_merge_that_drops_a_fix_of_its_own_branch(repo, check, kept,
     assert (report["code"], named(report)) == ((1, [fix[:7]]) if is_lost else (0, []))
 
 
+@pytest.mark.parametrize("title", [TITLE, TITLE + ", as the total is an int"], ids=["whole", "cut short"])
+def test_a_revert_need_not_repeat_the_number_of_the_pull_request(repo, check, title):
+    started(repo).commit(f"{title} (#13541)", {READER: FIXED})
+    repo.commit(f'Revert "{title}" (#13615)', {READER: BUGGY})
+    report = check(repo, "--base", "HEAD~", "--fail-on", "high")
+    assert [finding["declared"] for finding in report["findings"]] == [True]
+    assert report["code"] == 0
+
+
 def test_a_merge_does_not_answer_for_a_revert_on_its_branch(fixed, check):
     fixed.git("switch", "--create", "work")
     fixed.git("revert", "--no-edit", fixed.guard)

@@ -8,6 +8,7 @@ from bugcast.history.tracker import mentioned_keys
 from bugcast.java import lexer
 
 _COMMIT_NAME = re.compile(rb"\b[0-9a-f]{7,64}\b")
+_END_OF_A_TITLE = re.compile(r"(?: \(#?\d*\)?)?(?:\.\.\.)?$")  # A revert may lack the number of the fix's pull request.
 
 
 def message_declares(messages: str, commits: Sequence[bytes], title: str) -> bool:
@@ -15,7 +16,7 @@ def message_declares(messages: str, commits: Sequence[bytes], title: str) -> boo
     return (
         _names_any(messages.encode(errors="replace"), commits)
         or not mentioned_keys(title).isdisjoint(mentioned_keys(messages))
-        or f'Revert "{title.removesuffix("...")}' in messages
+        or f'Revert "{_END_OF_A_TITLE.sub("", title)}' in messages
     )
 
 
