@@ -29,6 +29,7 @@ FEWEST_RUNS_OF_A_PEER = 3
 RUNS_OF_CHECK = 7
 SECONDS_IN_A_DAY = 86400
 DAYS_TO_THE_NEXT_ANCHOR = 28
+COMMITS_SINCE_AN_OLD_FORK = 150
 
 
 class Clone:
@@ -66,12 +67,14 @@ class Clone:
         self.stage_edits(paths)
         self.run_dated("commit", "--message=Fix a leak", days_later=days_later)
 
-    def merge_edits(self, ours: Sequence[str], theirs: Sequence[str]) -> None:
-        """Make two such commits side by side and merge them, as `git pull` does."""
-        self.commit_edits(theirs)
+    def merge_edits(self, ours: Sequence[str], theirs: Sequence[str], commits_back: int = 0) -> None:
+        """Make two such commits and merge them, as `git pull` does. The other side forks so many commits earlier."""
+        self.run("git", "reset", "--hard", f"origin/HEAD~{commits_back}")
+        self.stage_edits(theirs)
+        self.run_dated("commit", "--message=Fix a count")
         other_side = self.run("git", "rev-parse", "HEAD")
         self.commit_edits(ours)
-        self.run_dated("merge", "--no-edit", other_side)
+        self.run_dated("merge", "--no-edit", "--strategy-option=ours", other_side)
 
     def run_dated(self, *git_arguments: str, days_later: int = 0) -> None:
         date = int(self.run("git", "log", "-1", "--format=%ct")) + days_later * SECONDS_IN_A_DAY
@@ -141,8 +144,8 @@ class Benchmark:
             self.clone.commit_edits(self.five_latest_files[:2], days_later)
             self.clone.stage_edits(self.five_latest_files)
 
-        def merge_and_stage() -> None:
-            self.clone.merge_edits(self.five_latest_files[:2], self.five_latest_files[2:4])
+        def merge_and_stage(commits_back: int = 0) -> None:
+            self.clone.merge_edits(self.five_latest_files[:2], [self.thousand_line_file], commits_back)
             self.clone.stage_edits(self.five_latest_files)
 
         self.time_bugcast("check --staged", "no Java", peer="PMD", runs=RUNS_OF_CHECK)
@@ -155,6 +158,9 @@ class Benchmark:
         self.time_bugcast("check --staged", state, peer="PMD", prepare=move_anchor, runs=RUNS_OF_CHECK)
         state = "the same after a merge"
         self.time_bugcast("check --staged", state, peer="PMD", prepare=merge_and_stage, runs=RUNS_OF_CHECK)
+        merge_old_branch = partial(merge_and_stage, COMMITS_SINCE_AN_OLD_FORK)
+        state = "the same after the merge of an old branch"
+        self.time_bugcast("check --staged", state, peer="PMD", prepare=merge_old_branch, runs=RUNS_OF_CHECK)
 
     def time_editor(self) -> None:
         editor = Editor(self.clone.folder, self.thousand_line_file)
