@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,6 +66,7 @@ _WORD_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|e[sd]|e|s)\b")
 _MOST_SUBJECT_WORDS = 30
 _MOST_BODY_WORDS = 40
 _MOST_BODY_CHARACTERS = 500
+_PATHS_REMEMBERED = 65536
 
 
 def words(message: str) -> list[str]:
@@ -87,7 +89,12 @@ def _stems(text: str) -> list[str]:
 
 def is_production(edit: Edit) -> bool:
     """Tell whether the edited file is production code, going by its path."""
-    return not not_production(os.fsdecode(edit.new_path or edit.old_path))
+    return _is_production_path(edit.new_path or edit.old_path)
+
+
+@lru_cache(_PATHS_REMEMBERED)
+def _is_production_path(path: bytes) -> bool:
+    return not not_production(os.fsdecode(path))
 
 
 def shape(message: str, edits: Sequence[Edit]) -> Shape:
