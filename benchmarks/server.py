@@ -17,7 +17,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from lsp_client import Client
 
 PARSER = Parser(Language(tree_sitter_java.language()))
-RETURN = re.compile(r"^( +)return ", re.MULTILINE)
+RETURN = re.compile(r"^([ \t]+)return ", re.MULTILINE)
 STARTS = 7
 IDLE_SECONDS = 20
 
@@ -81,6 +81,8 @@ class Editor:
 
         With the view, each save is written to disk and followed by a request for the ranking, as in VS Code.
         """
+        if not RETURN.search(text):
+            raise SystemExit(f"{self.file} has no line that begins with `return`, above which to add a statement")
         save_seconds = []
         parse_seconds = []
         for number in range(count):

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import Cost, measure
 
-from server import Editor
+from server import RETURN, Editor
 
 BUGCAST = (sys.executable, "-m", "bugcast")
 GIT_LOG = ("git", "log", "--first-parent", "-m", "-p", "-U0", "-M", "--", "*.java")
@@ -52,13 +52,14 @@ class Clone:
         self.run("git", "reset", "--hard", "origin/HEAD")
 
     def can_edit(self, path: str) -> bool:
-        return b" return " in (self.folder / path).read_bytes()
+        return bool(RETURN.search((self.folder / path).read_text("latin-1")))
 
     def stage_edits(self, paths: Sequence[str]) -> None:
         """Stage a new version of each file, so that none of them is in the cache."""
         for path in paths:
             file = self.folder / path
-            file.write_bytes(file.read_bytes().replace(b" return ", b" log(%d); return " % next(self._edit_numbers), 1))
+            edited = RETURN.sub(rf"\1log({next(self._edit_numbers)}); return ", file.read_bytes().decode("latin-1"), 1)
+            file.write_bytes(edited.encode("latin-1"))
         self.run("git", "add", "--update")
 
     def commit_edits(self, paths: Sequence[str], days_later: int = 0) -> None:
@@ -93,7 +94,7 @@ class Benchmark:
         # A skipped file is listed too, but with no lines.
         lengths = {item["path"]: int(item["end_line"]) for item in ranking if item["loc"]}
         self.ranked_files = list(lengths)
-        self.thousand_line_file = min(lengths, key=lambda path: abs(lengths[path] - 1000))
+        self.thousand_line_file = min(filter(clone.can_edit, lengths), key=lambda path: abs(lengths[path] - 1000))
         changed_paths = clone.run("git", "log", "-300", "--format=", "--name-only", "--", "*.java").splitlines()
         editable = [path for path in dict.fromkeys(changed_paths) if path in lengths and clone.can_edit(path)]
         self.five_latest_files = editable[:5]
