@@ -12,7 +12,7 @@ import pytest
 from bugcast.support.progress import no_progress
 from bugcast.support.workers import Workers
 from bugcast_server.child import run_in_child
-from lsp_client import PATIENCE
+from lsp_client import PATIENCE, Client
 from repos import CART, cart
 
 TEXT = cart(total=4)
@@ -94,3 +94,15 @@ def test_a_busy_child_ends_when_its_server_is_killed(importable_jobs):
         assert int(server.stdout.readline())
         server.kill()
         server.communicate(timeout=PATIENCE)  # The child holds the server's stderr open for as long as it lives.
+
+
+def test_a_shutdown_in_the_midst_of_indexing_prints_no_traceback(capfd, shop, uri):
+    client = Client([shop.path])
+    client.open(uri, TEXT)
+    client.wait("$/progress")
+    client.next_child().suspend()
+    # An editor may send both at once, and then the indexing ends only after the stream is closed.
+    client.ask("shutdown")
+    client.notify("exit")
+    assert client.process.wait(PATIENCE) == 0
+    assert capfd.readouterr().err.count("Traceback") == 0

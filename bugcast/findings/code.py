@@ -140,9 +140,13 @@ class Code:
         return lexer.blanked(self.text)
 
     @cached_property
+    def keys(self) -> list[int]:
+        return self._keys or list(map(key_of, self.statements))
+
+    @cached_property
     def positions_by_key(self) -> dict[int, list[int]]:
         positions: dict[int, list[int]] = {}
-        for position, key in enumerate(self._keys or map(key_of, self.statements)):
+        for position, key in enumerate(self.keys):
             positions.setdefault(key, []).append(position)
         return positions
 

@@ -35,13 +35,22 @@ def unrepaired_places(repair: Repair, code: Code, starts: range | None = None) -
         return
     key = key_of(anchor[0])
     if starts is None:
-        candidates = [position + offset for position in code.positions_by_key.get(key, [])]
+        candidates = _with_all_keys(
+            repair, code, [position + offset for position in code.positions_by_key.get(key, [])]
+        )
     else:
         within = range(max(starts.start, offset), min(starts.stop, len(code.statements)))
         candidates = [start for start in within if key_of(code.statements[start - offset]) == key]
     for start in candidates:
         if match := unrepaired_at(repair, code, start):
             yield match
+
+
+def _with_all_keys(repair: Repair, code: Code, starts: list[int]) -> list[int]:
+    """Keep the places that have the keys of `before`, or of an insertion's sides. This is far cheaper than matching."""
+    above = [] if repair.before else repair.above[-1:]
+    wanted = list(map(key_of, [*above, *repair.before]))
+    return [start for start in starts if code.keys[start - len(above) : start + len(repair.before)] == wanted]
 
 
 def unrepaired_at(repair: Repair, code: Code, start: int) -> Match | None:

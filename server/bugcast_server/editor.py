@@ -28,6 +28,7 @@ class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._told: dict[object, str] = {}
+        self.is_listening = True  # After a shutdown, the stream to the editor may be closed.
 
     # What it has open
 
@@ -101,6 +102,6 @@ class Editor:
         try:
             yield report
         finally:
-            if shown:
+            if shown and self.is_listening:
                 bar.end(token, types.WorkDoneProgressEnd())
             bar.tokens.pop(token, None)

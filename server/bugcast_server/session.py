@@ -87,6 +87,7 @@ class Session:
             self._editor.show_diagnostics(uri, [])
 
     def stop(self) -> None:
+        self._editor.is_listening = False
         for folder in self._folders.values():
             if folder.indexing:
                 folder.indexing.cancel()
