@@ -14,7 +14,7 @@ from bugcast.history.commits import Edit, Hunk
 from bugcast.history.patches import Diff, read_diff
 from bugcast.history.text_diff import diff_texts
 from bugcast.project.merges import overruled_sides
-from bugcast.project.trace import overlaps
+from bugcast.project.trace import ChangedPlaces
 from bugcast.support.errors import BugcastError
 
 
@@ -93,18 +93,22 @@ class Change:
 
     def is_own(self, edit: Edit) -> bool:
         """Tell whether the edit is more than a merge brings in. What it brings in was checked on its branch."""
-        return all((edit.new_path or edit.old_path) in hunks for hunks in self._hunks_against_merged)
+        return all((edit.new_path or edit.old_path) in places for places in self._places_against_merged)
 
     def is_own_code(self, path: str, first_line: int, last_line: int) -> bool:
         """Tell whether these lines, counted from 1, differ from those of each branch that is being merged."""
+        key = os.fsencode(path)
         return all(
-            overlaps(hunks.get(os.fsencode(path), []), first_line, last_line) for hunks in self._hunks_against_merged
+            key in places and places[key].overlap(first_line, last_line) for places in self._places_against_merged
         )
 
     @cached_property
-    def _hunks_against_merged(self) -> list[dict[bytes, list[Hunk]]]:
+    def _places_against_merged(self) -> list[dict[bytes, ChangedPlaces]]:
         return [
-            {edit.new_path or edit.old_path: hunks for edit, hunks in zip(diff.edits, diff.hunks, strict=True)}
+            {
+                edit.new_path or edit.old_path: ChangedPlaces(hunks)
+                for edit, hunks in zip(diff.edits, diff.hunks, strict=True)
+            }
             for diff in self.merged
         ]
 

@@ -1,5 +1,6 @@
 """Where the lines of an edited file came from, and which of them the edit wrote. Lines count from 0."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 from bugcast.history.commits import Hunk
@@ -55,12 +56,19 @@ class Trace:
             self.replaced[line] = places[min(position, len(places) - 1)]
 
 
-def overlaps(hunks: list[Hunk], first_line: int, last_line: int) -> bool:
-    """Tell whether a hunk writes or removes anything among these new lines, which count from 1."""
-    shift = 0
-    for hunk in hunks:
-        start = hunk.start + shift
-        if start < last_line and start + len(hunk.added) >= first_line:
-            return True
-        shift += len(hunk.added) - hunk.removed
-    return False
+class ChangedPlaces:
+    """The places in a new text at which some hunks write or remove anything."""
+
+    def __init__(self, hunks: list[Hunk]) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        shift = 0
+        for hunk in hunks:
+            self._starts.append(hunk.start + shift)
+            self._ends.append(hunk.start + shift + len(hunk.added))
+            shift += len(hunk.added) - hunk.removed
+
+    def overlap(self, first_line: int, last_line: int) -> bool:
+        """Tell whether one of them is among these lines, which count from 1."""
+        nearest = bisect_left(self._ends, first_line)
+        return nearest < len(self._starts) and self._starts[nearest] < last_line

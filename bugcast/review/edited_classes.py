@@ -11,7 +11,7 @@ from bugcast.java.mentions import names_in
 from bugcast.java.outline import Outline
 from bugcast.project.change import Change
 from bugcast.project.texts import CommittedTexts
-from bugcast.project.trace import overlaps
+from bugcast.project.trace import ChangedPlaces
 
 _MOST_CLASSES = 30  # Of a larger change, the classes with the most changed lines stand for the rest.
 
@@ -35,7 +35,8 @@ def edited_classes(change: Change, outlines: Mapping[int, Outline], base: Commit
         edit, outline = change.edits[index], outlines[index]
         hunks = change.hunks[index]
         old_text = old_texts.get(change.old_paths[index], b"")
-        methods = [method for method in outline.methods if overlaps(hunks, method.start_line, method.end_line)]
+        places = ChangedPlaces(hunks)
+        methods = [method for method in outline.methods if places.overlap(method.start_line, method.end_line)]
         edited = EditedClass(
             path=os.fsdecode(edit.old_path or edit.new_path),
             package=outline.header.package,
