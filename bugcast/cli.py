@@ -69,7 +69,7 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python would complain as it exits.
+        _drop_unwritten_output()
         return _CLOSED_PIPE
     except Exception:
         traceback.print_exc()
@@ -78,7 +78,17 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+def _drop_unwritten_output() -> None:
+    """Python would try again to write it as it exits, and then complain and change the exit code."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _refuse(message: str) -> int:
+    try:
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+    except OSError:
+        _drop_unwritten_output()
     print(f"bugcast: {printable(message)}", file=sys.stderr)
     return _BAD_INPUT
 

@@ -26,9 +26,10 @@ def _no_outside_git(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _no_outside_width(monkeypatch):
-    """Text wraps at `COLUMNS`, which Python's readline sets for the workers of pytest-xdist."""
+def _output_as_a_user_has_it(monkeypatch):
+    """Python's readline sets `COLUMNS` for the workers of pytest-xdist, and containers often turn buffering off."""
     monkeypatch.delenv("COLUMNS", raising=False)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
 
 
 def require(present, what):
