@@ -55,8 +55,7 @@ def run(arguments: list[str]) -> int:
         with os_errors_explained():
             with _bugcast.make_context("bugcast", arguments) as context:
                 _bugcast.invoke(context)
-            if not sys.stdout.closed:  # The language server closes it.
-                sys.stdout.flush()
+            _flush_output()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
@@ -78,6 +77,11 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+def _flush_output() -> None:
+    if not sys.stdout.closed:  # The language server closes it.
+        sys.stdout.flush()
+
+
 def _drop_unwritten_output() -> None:
     """Python would try again to write it as it exits, and then complain and change the exit code."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -85,8 +89,7 @@ def _drop_unwritten_output() -> None:
 
 def _refuse(message: str) -> int:
     try:
-        if not sys.stdout.closed:
-            sys.stdout.flush()
+        _flush_output()
     except OSError:
         _drop_unwritten_output()
     print(f"bugcast: {printable(message)}", file=sys.stderr)

@@ -45,9 +45,12 @@ def lives_on(repair: Repair, edit: FileEdit, position: int, written: list[bytes]
 def stands_in_essence(repair: Repair, code: Code, position: int) -> bool:
     """Tell whether what the repair wrote is still at its place, but for its logging and annotations."""
     wanted = essence(repair.after)
-    here = essence(code.statements[position : position + len(repair.after) + CONTEXT])
-    unrepaired = essence([*repair.before, *repair.below])
-    return here[: len(wanted)] == wanted != unrepaired[: len(wanted)]
+
+    def begins_with_it(statements: list[bytes]) -> bool:
+        return essence(statements)[: len(wanted)] == wanted
+
+    here = code.statements[position : position + len(repair.after) + CONTEXT]
+    return begins_with_it(here) and not begins_with_it([*repair.before, *repair.below])
 
 
 def keeps_its_words(repair: Repair, fix_repairs: list[Repair], edit: FileEdit) -> bool:
@@ -61,12 +64,15 @@ def keeps_its_words(repair: Repair, fix_repairs: list[Repair], edit: FileEdit) -
     return bool(brought) and all(edit.new.word_counts[word] >= edit.old.word_counts[word] for word in brought)
 
 
-def calls_a_deleted_method(repair: Repair, fix_repairs: list[Repair], edits: list[FileEdit]) -> bool:
-    """Tell whether the change deletes an older method that the repair came to use. Then a feature goes, not a fix."""
-    repairs = [other for edit in edits for other in edit.repairs]
-    deleted = _methods_declared_by([other.reversed() for other in repairs]) - _methods_declared_by(repairs)
-    used = words_of(repair.added) - words_of(repair.removed)
-    return not used.isdisjoint(deleted - _methods_declared_by(fix_repairs))
+def deleted_methods(edits: list[FileEdit], fix_repairs: list[Repair]) -> set[bytes]:
+    """Return the methods that a change deletes, except those that the fix itself declared."""
+    repairs = [repair for edit in edits for repair in edit.repairs]
+    taken_out = _methods_declared_by([repair.reversed() for repair in repairs])
+    return taken_out - _methods_declared_by(repairs) - _methods_declared_by(fix_repairs)
+
+
+def came_to_use(repair: Repair, methods: set[bytes]) -> bool:
+    return not methods.isdisjoint(words_of(repair.added) - words_of(repair.removed))
 
 
 def only_suppresses_a_warning(repair: Repair) -> bool:

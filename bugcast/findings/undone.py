@@ -15,7 +15,8 @@ from bugcast.findings.past_fixes import FixedFile, PastFix, PastFixes
 from bugcast.findings.patching import patch, replacement
 from bugcast.findings.repairs import Repair, context_above, context_below
 from bugcast.findings.survival import (
-    calls_a_deleted_method,
+    came_to_use,
+    deleted_methods,
     keeps_its_words,
     lives_on,
     only_declares_unused_locals,
@@ -97,13 +98,14 @@ def undone_fixes(
 
 
 def _that_are_a_loss(fix: PastFix, undone: list[Undoing], rest: _Rest, edits: list[FileEdit]) -> list[Undoing]:
+    deleted = deleted_methods(edits, fix.repairs)  # With such a method a feature goes, and not a fix.
     losses = [
         undoing
         for undoing in undone
         if not lives_on(undoing.as_it_stood, undoing.edit, undoing.match.start, rest.written)
         and not stands_in_essence(undoing.as_it_stood, undoing.edit.new, undoing.match.start)
         and not keeps_its_words(undoing.as_it_stood, fix.repairs, undoing.edit)
-        and not calls_a_deleted_method(undoing.repair, fix.repairs, edits)
+        and not came_to_use(undoing.repair, deleted)
         and not only_suppresses_a_warning(undoing.repair)
     ]
     if len(losses) >= len(fix.repairs):
